@@ -1,0 +1,3 @@
+- insert:
+    - id: squad
+      name: dsh-squad

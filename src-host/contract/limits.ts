@@ -1,0 +1,13 @@
+/** Sizes past which input is refused. Text limits are in UTF-8 bytes unless the name says characters. */
+export const LIMITS = {
+  nameCharacters: 60,
+  titleCharacters: 300,
+  textBytes: 100 * 1024,
+  tasksPerCall: 1_000,
+  dependenciesPerTask: 1_000,
+  scopesPerTask: 100,
+  requestBytes: 10 * 1024 * 1024,
+  tasksPerSquad: 100_000,
+  workersPerSquad: 200,
+  cardsPerPage: 200,
+} as const
