@@ -1,0 +1,1 @@
+export { mountStyles } from './dsh/styles.ts'

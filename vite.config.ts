@@ -1,0 +1,66 @@
+import type { EnvironmentOptions, Plugin } from 'vite'
+import { defineConfig } from 'vitest/config'
+import manifest from './package.json' with { type: 'json' }
+
+/** The modules that DSH hands to a plugin through `require`. */
+const HOST_MODULES = ['react', 'react/jsx-runtime', 'react-dom', 'react-dom/client']
+
+/** How each browser bundle hands over its factory, a function from `require` to the bundle's exports. */
+const WRAPPERS: Record<string, (factory: string) => string> = {
+  client: (factory) => `window.__ModuleLoader__.load({id:${JSON.stringify(manifest.name)},factory:${factory}})`,
+  panel: (factory) => `export default ${factory}`,
+}
+
+/** Turns a CommonJS bundle into a factory, with its style sheet in the constant `__SQUAD_CSS__`. */
+const wrapAsFactory: Plugin = {
+  name: 'squad:wrap-as-factory',
+  enforce: 'post',
+  generateBundle(_options, bundle) {
+    const wrap = WRAPPERS[this.environment.name]
+    if (!wrap) return
+    const files = Object.values(bundle)
+    const sheets = files.filter((file) => file.type === 'asset')
+    const css = JSON.stringify(sheets.map((sheet) => sheet.source).join(''))
+    for (const sheet of sheets) delete bundle[sheet.fileName]
+    for (const chunk of files.filter((file) => file.type === 'chunk')) {
+      const scope = `const module={exports:{}},exports=module.exports,__SQUAD_CSS__=${css}`
+      chunk.code = wrap(`function(require){${scope};\n${chunk.code}\nreturn module.exports}`)
+    }
+  },
+}
+
+function browserBundle(entry: string, fileName: string): EnvironmentOptions {
+  return {
+    consumer: 'client',
+    define: { 'process.env.NODE_ENV': '"production"' },
+    build: {
+      lib: { entry, formats: ['cjs'], fileName: () => fileName },
+      cssCodeSplit: false,
+      rolldownOptions: { external: HOST_MODULES, output: { codeSplitting: false } },
+    },
+  }
+}
+
+export default defineConfig({
+  define: { __SQUAD_VERSION__: JSON.stringify(manifest.version) },
+  // DSH supplies no react/jsx-dev-runtime.
+  oxc: { jsx: { development: false } },
+  plugins: [wrapAsFactory],
+  publicDir: false,
+  build: { outDir: 'lib', emptyOutDir: false },
+  builder: {},
+  environments: {
+    host: {
+      consumer: 'server',
+      resolve: { noExternal: true },
+      build: {
+        target: 'node22',
+        minify: false,
+        rolldownOptions: { input: 'src-host/index.ts', output: { entryFileNames: 'index.js', codeSplitting: false } },
+      },
+    },
+    client: browserBundle('src-ui/index.tsx', 'client.js'),
+    panel: browserBundle('src-ui/panel.tsx', 'panel.js'),
+  },
+  test: { include: ['src-host/**/*.test.ts', 'src-ui/**/*.test.ts'] },
+})
