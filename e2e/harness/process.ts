@@ -1,0 +1,69 @@
+/** One `dsh web` process, as the tests and the launcher start it. */
+import { spawn, type ChildProcess } from 'node:child_process'
+import { once } from 'node:events'
+import { createServer, type AddressInfo } from 'node:net'
+import { DSH_BIN, RUNTIME_PATH } from './paths.ts'
+
+export interface Launch {
+  home: string
+  port: number
+  env?: NodeJS.ProcessEnv
+  /** For Node, for `dsh`, and for its web app. */
+  nodeArgs?: string[]
+  dshArgs?: string[]
+  webArgs?: string[]
+  onOutput(text: string): void
+}
+
+/** Sends every model and search request to a scripted model, and nothing anywhere else. */
+export function scriptedEnv(modelUrl: string): NodeJS.ProcessEnv {
+  return {
+    DEEPSEEK_API_KEY: 'scripted',
+    DEEPSEEK_BASE_URL: modelUrl,
+    DEEPSEEK_SEARCH_BASE_URL: modelUrl,
+    DSH_TELEMETRY_MODE: 'DISABLED',
+    DSH_TELEMETRY_DISABLED: '1',
+  }
+}
+
+/** Resolves to `port`, or to any free port for 0. Rejects if the port cannot be used. */
+export async function freePort(port = 0): Promise<number> {
+  const server = createServer().listen(port, '127.0.0.1')
+  await once(server, 'listening')
+  const address = server.address() as AddressInfo
+  await once(server.close(), 'close')
+  return address.port
+}
+
+export class DshProcess {
+  readonly child: ChildProcess
+  /** Resolves once DSH serves requests; rejects if it exits first. */
+  readonly ready: Promise<void>
+  /** The exit code, or null after a signal. */
+  readonly exited: Promise<number | null>
+
+  constructor({ home, port, env, nodeArgs = [], dshArgs = [], webArgs = ['--no-open'], onOutput }: Launch) {
+    const args = [...nodeArgs, DSH_BIN, 'web', ...dshArgs, '--port', String(port), ...webArgs]
+    this.child = spawn(process.execPath, args, {
+      cwd: home,
+      env: { ...process.env, PATH: RUNTIME_PATH, DSH_HOME: home, ...env },
+      stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
+    })
+    this.exited = new Promise((resolve) => this.child.once('exit', resolve))
+    this.ready = new Promise((resolve, reject) => {
+      for (const stream of [this.child.stdout, this.child.stderr]) {
+        stream?.setEncoding('utf8').on('data', (text: string) => {
+          onOutput(text)
+          if (text.includes('dsh web: http')) resolve()
+        })
+      }
+      this.child.once('error', reject)
+      this.child.once('close', (code, signal) => reject(new Error(`DSH exited while starting (${signal ?? code}).`)))
+    })
+  }
+
+  async stop(signal: NodeJS.Signals = 'SIGTERM'): Promise<void> {
+    this.child.kill(signal)
+    await this.exited
+  }
+}
