@@ -13,6 +13,4 @@ process.on('message', (message: { clockOffsetMs: number }) => {
   offsetMs = message.clockOffsetMs
   process.send?.(`clock ${offsetMs}`)
 })
-// A test runner that was killed must not leave DSH behind.
-process.on('disconnect', () => process.exit(1))
 process.channel?.unref()

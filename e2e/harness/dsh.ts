@@ -69,7 +69,7 @@ export class Dsh extends DshClient {
     this.#process = new DshProcess({
       home: this.home,
       port: this.port,
-      nodeArgs: ['--import', sibling('clock-preload.ts')],
+      preloads: [sibling('clock-preload.ts')],
       env: {
         ...scriptedEnv(this.#modelUrl),
         // Keeps the developer's own skills out of the prompts.

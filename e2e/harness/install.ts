@@ -5,6 +5,7 @@ import { mkdir, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import manifest from '../../package.json' with { type: 'json' }
+import { npmCommand } from '../launcher/npm.mjs'
 import { DSH_BIN, REPO, RUNTIME_PATH } from './paths.ts'
 
 async function run(file: string, args: string[], env: NodeJS.ProcessEnv = {}): Promise<void> {
@@ -20,10 +21,7 @@ async function run(file: string, args: string[], env: NodeJS.ProcessEnv = {}): P
 /** Builds and packs into `folder`, and returns the tarball's path. */
 export async function pack(folder: string): Promise<string> {
   await mkdir(folder, { recursive: true })
-  const args = ['pack', '--ignore-scripts=false', '--pack-destination', folder]
-  // On Windows `npm` is a batch file, which only a shell can start.
-  const npmCli = process.env.npm_execpath
-  await (npmCli ? run(process.execPath, [npmCli, ...args]) : run('npm', args))
+  await run(...npmCommand(['pack', '--ignore-scripts=false', '--pack-destination', folder]))
   return join(folder, `${manifest.name}-${manifest.version}.tgz`)
 }
 

@@ -1,7 +1,8 @@
 import { homedir } from 'node:os'
-import { delimiter, dirname, join, resolve } from 'node:path'
+import { delimiter, dirname, join } from 'node:path'
+import { REPO } from '../launcher/npm.mjs'
 
-export const REPO = resolve(import.meta.dirname, '../..')
+export { REPO }
 const RUNTIME_MODULES = join(REPO, 'e2e/node_modules')
 export const DSH_BIN = join(RUNTIME_MODULES, '@deepseek-ai/dsh/lib/bin.js')
 

@@ -8,10 +8,10 @@ export interface Launch {
   home: string
   port: number
   env?: NodeJS.ProcessEnv
-  /** For Node, for `dsh`, and for its web app. */
-  nodeArgs?: string[]
-  dshArgs?: string[]
-  webArgs?: string[]
+  /** URLs of modules to load into the process first. */
+  preloads?: string[]
+  /** A patch file that applies to this run only. */
+  overlay?: string
   onOutput(text: string): void
 }
 
@@ -42,12 +42,15 @@ export class DshProcess {
   /** The exit code, or null after a signal. */
   readonly exited: Promise<number | null>
 
-  constructor({ home, port, env, nodeArgs = [], dshArgs = [], webArgs = ['--no-open'], onOutput }: Launch) {
-    const args = [...nodeArgs, DSH_BIN, 'web', ...dshArgs, '--port', String(port), ...webArgs]
+  constructor({ home, port, env, preloads = [], overlay, onOutput }: Launch) {
+    const imports = [new URL('orphan-guard.ts', import.meta.url).href, ...preloads].map((url) => `--import=${url}`)
+    const args = [...imports, DSH_BIN, 'web', ...(overlay ? ['--patch', overlay] : []), '--no-open', `--port=${port}`]
     this.child = spawn(process.execPath, args, {
       cwd: home,
       env: { ...process.env, PATH: RUNTIME_PATH, DSH_HOME: home, ...env },
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
+      // Out of reach of the terminal's Ctrl-C, so that it gets one signal, from `stop`.
+      detached: process.platform !== 'win32',
     })
     this.exited = new Promise((resolve) => this.child.once('exit', resolve))
     this.ready = new Promise((resolve, reject) => {
