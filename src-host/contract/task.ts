@@ -12,6 +12,8 @@ export interface WaitReasons {
   stopped: { by: string }
   /** In the backlog because its ask was dismissed. Offer Resume. */
   dismissed: object
+  /** In the backlog because the orchestrator is doing it itself. */
+  claimed: object
   /** `tasks` holds the first few of `count` unfinished prerequisites. */
   dependencies: { tasks: number[]; count: number }
   prerequisite_ended: { task: number; status: 'failed' | 'cancelled' }

@@ -1,0 +1,153 @@
+import { z } from 'zod'
+import { SquadError } from '../contract/errors.ts'
+import * as input from '../contract/inputs.ts'
+import { LIMITS } from '../contract/limits.ts'
+import { normalizeScopes } from '../dispatch/scopes.ts'
+import { defineCommand } from '../engine/define.ts'
+import { listed } from '../engine/text.ts'
+import type { Tx } from '../engine/types.ts'
+import { record, updateSquad } from '../engine/writes.ts'
+import { resolveProject } from '../roster/projects.ts'
+import { getWorker, openWorkers, refuseOtherProject } from '../roster/workers.ts'
+import type { Task } from '../store/rows.ts'
+import { reviewDeadEnds } from './dead-ends.ts'
+import { refuseCycles, setPrerequisites } from './dependencies.ts'
+import { describeCreated } from './describe.ts'
+import { findTask, getTask, idIn, isFinished, lastPosition } from './tasks.ts'
+
+export const blockedBy = input.listOf(input.taskRef, LIMITS.dependenciesPerTask)
+export const writeScopes = input.listOf(input.line(500), LIMITS.scopesPerTask)
+
+export const NewTask = z.strictObject({
+  key: input
+    .line(100)
+    .refine(
+      (key) => idIn(key) === undefined,
+      'must not be a number, because numbers are task ids; use a word such as "t1"',
+    )
+    .optional()
+    .describe('A word for blocked_by to refer to'),
+  title: input.title,
+  description: input.longText.optional().describe('The whole brief: the worker sees nothing of this chat'),
+  assignee: input.name.optional().describe('Default: any free writer of the project'),
+  project: input.folder.optional(),
+  persona: input.name.optional().describe('Only a worker with this persona takes it'),
+  blocked_by: blockedBy.optional().describe('Keys or ids; their results are passed on'),
+  write_scopes: writeScopes.optional().describe('Paths or globs it may change. Default: the whole folder'),
+  status: z.enum(['todo', 'backlog']).optional(),
+})
+export type NewTask = z.output<typeof NewTask>
+
+export const taskCreate = defineCommand({
+  name: 'task_create',
+  description: 'Add tasks, all or none. Each starts by itself once its blocked_by tasks are done and a worker is free.',
+  callers: ['orchestrator', 'person'],
+  input: z.strictObject({
+    tasks: input
+      .listOf(NewTask, LIMITS.tasksPerCall)
+      .refine((tasks) => tasks.length > 0, 'must hold at least one task'),
+  }),
+  run: (tx, { tasks }) => ({ tasks: createTasks(tx, tasks).map(({ id, key, title }) => ({ id, key, title })) }),
+  render: ({ tasks }, view) =>
+    describeCreated(
+      view,
+      tasks.map(({ id }) => id),
+    ),
+})
+
+export function createTasks(tx: Tx, drafts: readonly NewTask[]): Task[] {
+  const firstId = tx.squad.last_task_id + 1
+  if (tx.squad.last_task_id + drafts.length > LIMITS.tasksPerSquad) {
+    throw new SquadError('limit_reached', `A squad holds at most ${LIMITS.tasksPerSquad} tasks. Start a new squad.`)
+  }
+  const label = (id: number) => JSON.stringify(drafts[id - firstId]?.key ?? drafts[id - firstId]?.title)
+  const keys = indexKeys(tx, drafts, firstId)
+  const edges = drafts.map((draft, index) =>
+    (draft.blocked_by ?? []).map(
+      (ref) => keys.get(String(ref).toLowerCase()) ?? existingId(tx, ref, label(firstId + index)),
+    ),
+  )
+  refuseCycles([...keys.values()], (id) => edges[id - firstId] ?? [], label)
+
+  const place = placer(tx)
+  const position = Math.floor(lastPosition(tx)) + 1
+  const tasks = drafts.map((draft, index) =>
+    insertTask(tx, draft, { id: firstId + index, position: position + index, ...place(draft) }),
+  )
+  updateSquad(tx, { last_task_id: tx.squad.last_task_id + drafts.length })
+  tasks.forEach((task, index) => edges[index]?.length && setPrerequisites(tx, task, edges[index]))
+  reviewDeadEnds(
+    tx,
+    edges.flat().filter((id) => id < firstId),
+  )
+  return tasks
+}
+
+function indexKeys(tx: Tx, drafts: readonly NewTask[], firstId: number): Map<string, number> {
+  const keys = new Map<string, number>()
+  for (const [index, { key }] of drafts.entries()) {
+    if (key === undefined) continue
+    if (keys.has(key.toLowerCase()))
+      throw new SquadError('invalid_input', `Two tasks have the key "${key}". Give each its own.`)
+    // This is also what keeps a repeated call from doubling the work.
+    const holder = findTask(tx, key)
+    if (holder && !isFinished(holder)) {
+      throw new SquadError(
+        'conflict',
+        `Task #${holder.id} already has the key "${key}" and is ${holder.status}. If this is new work, use another key.`,
+      )
+    }
+    keys.set(key.toLowerCase(), firstId + index)
+  }
+  return keys
+}
+
+function existingId(tx: Tx, ref: input.TaskRef, dependent: string): number {
+  const task = findTask(tx, ref)
+  if (task) return task.id
+  throw new SquadError(
+    'not_found',
+    `Task ${dependent} is blocked by ${JSON.stringify(ref)}, which is neither a key in this call nor a task on the board.`,
+  )
+}
+
+/** A task's project is the one named, else its assignee's, else the workers' only one. */
+function placer(tx: Tx): (draft: NewTask) => Pick<Task, 'project' | 'assignee'> {
+  const folders = new Map<string, string>()
+  const candidates = [...new Set(openWorkers(tx).map((worker) => worker.project))]
+  if (candidates.length === 0 && tx.squad.project) candidates.push(tx.squad.project)
+  return (draft) => {
+    const worker = draft.assignee === undefined ? undefined : getWorker(tx, draft.assignee)
+    if (draft.project !== undefined && !folders.has(draft.project))
+      folders.set(draft.project, resolveProject(tx, draft.project))
+    const project =
+      folders.get(draft.project ?? '') ?? worker?.project ?? (candidates.length === 1 ? candidates[0] : undefined)
+    if (project === undefined) {
+      const choices = candidates.length > 0 ? ` Projects: ${listed(candidates)}.` : ''
+      throw new SquadError(
+        'invalid_input',
+        `Task ${JSON.stringify(draft.title)} needs a project or an assignee.${choices}`,
+      )
+    }
+    if (worker) refuseOtherProject(worker, project)
+    return { project, assignee: worker?.name ?? null }
+  }
+}
+
+function insertTask(tx: Tx, draft: NewTask, placed: Pick<Task, 'id' | 'position' | 'project' | 'assignee'>): Task {
+  tx.db.insert('tasks', {
+    ...placed,
+    squad_id: tx.squad.id,
+    key: draft.key ?? null,
+    title: draft.title,
+    persona: draft.persona ?? null,
+    status: draft.status ?? 'todo',
+    write_scopes: JSON.stringify(normalizeScopes(placed.project, draft.write_scopes ?? [])),
+    created_by: tx.actor,
+    created_at: tx.now,
+    updated_at: tx.now,
+  })
+  tx.db.insert('task_texts', { squad_id: tx.squad.id, task_id: placed.id, description: draft.description ?? '' })
+  record(tx, 'task.created', { project: placed.project, task_id: placed.id, worker: placed.assignee })
+  return getTask(tx, placed.id)
+}

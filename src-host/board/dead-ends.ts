@@ -1,0 +1,95 @@
+import { openAsk, withdrawAsks } from '../asks/asks.ts'
+import type { TaskStatus, WaitReason } from '../contract/task.ts'
+import { clip, quote } from '../engine/text.ts'
+import type { AskKind, Tx } from '../engine/types.ts'
+import { notify } from '../orchestrator/notices.ts'
+import { findWorker } from '../roster/workers.ts'
+import type { Task } from '../store/rows.ts'
+import { amendTask, cancelTask, requeueTask } from './actions.ts'
+import { dependentsOf, downstreamOf, prerequisiteIds, prerequisitesOf, setPrerequisites } from './dependencies.ts'
+import { getTask, isFinished, updateTask } from './tasks.ts'
+
+// A failed task, or a cancelled one that others wait for, always has one ask that offers a way forward.
+
+function decide(tx: Tx, task: Task, answer: string): void {
+  switch (answer) {
+    case 'skip':
+      for (const dependent of dependentsOf(tx, task.id, { waiting: true })) {
+        setPrerequisites(
+          tx,
+          dependent,
+          prerequisiteIds(tx, dependent.id).filter((id) => id !== task.id),
+        )
+        amendTask(tx, dependent, `Go ahead without #${task.id} (${task.title}), which was not done.`)
+      }
+      return
+    case 'cancel':
+      return cancelTask(tx, task)
+    case 'cancel_dependents':
+      // Farthest first, so that no cancellation strands a task that is about to go too.
+      for (const id of downstreamOf(tx, task.id).toReversed()) cancelTask(tx, getTask(tx, id))
+      return
+    default:
+      requeueTask(tx, task)
+      if (answer !== 'retry') amendTask(tx, task, answer)
+  }
+}
+
+const kind = (name: string, freeText: boolean): AskKind => ({
+  kind: name,
+  freeText,
+  answered: (tx, ask, answer) => decide(tx, getTask(tx, Number(ask.task_id)), answer),
+})
+
+export const taskFailed = kind('task_failed', true)
+export const prerequisiteCancelled = kind('prerequisite_cancelled', false)
+
+function isAwaited(tx: Tx, task: Task): boolean {
+  return dependentsOf(tx, task.id, { waiting: true, limit: 1 }).length > 0
+}
+
+function reviewCancelled(tx: Tx, task: Task): void {
+  if (task.status !== 'cancelled') return
+  if (!isAwaited(tx, task)) return withdrawAsks(tx, prerequisiteCancelled, String(task.id))
+  openAsk(tx, prerequisiteCancelled, {
+    subject: String(task.id),
+    task,
+    question: `#${task.id} was cancelled, and other tasks wait for it. Retry it, run them without it, or cancel them too?`,
+    options: ['retry', 'skip', 'cancel_dependents'],
+  })
+}
+
+/** Call after links to these prerequisites were added or removed. */
+export function reviewDeadEnds(tx: Tx, ids: readonly number[]): void {
+  for (const id of new Set(ids)) reviewCancelled(tx, getTask(tx, id))
+}
+
+function reportFailure(tx: Tx, task: Task): void {
+  const { error } = JSON.parse(String(task.hold)) as Extract<WaitReason, { code: 'failed' }>
+  openAsk(tx, taskFailed, {
+    subject: String(task.id),
+    task,
+    asker: task.assignee ?? undefined,
+    question: `#${task.id} failed. What should happen to it?`,
+    options: ['retry', ...(isAwaited(tx, task) ? ['skip'] : []), 'cancel'],
+    detail: error,
+  })
+  notify(tx, {
+    urgent: true,
+    taskId: task.id,
+    text: `#${task.id} (${clip(task.title, 80)}) failed, and the person has been asked what to do. You may reopen, reassign or cancel it. The error:\n${quote(error)}`,
+  })
+}
+
+export function followStatus(tx: Tx, task: Task, previous: TaskStatus): void {
+  if (previous === 'failed') withdrawAsks(tx, taskFailed, String(task.id))
+  if (previous === 'cancelled') withdrawAsks(tx, prerequisiteCancelled, String(task.id))
+  if (task.status === 'failed') reportFailure(tx, task)
+  reviewCancelled(tx, task)
+  if (isFinished(task) === isFinished({ status: previous })) return
+  if (task.unmet > 0) for (const prerequisite of prerequisitesOf(tx, task.id)) reviewCancelled(tx, prerequisite)
+  // A reopened task must not wait for a worker that has since been closed.
+  if (!isFinished(task) && task.assignee && findWorker(tx, task.assignee)?.project !== task.project) {
+    updateTask(tx, task, 'assigned', { assignee: null })
+  }
+}

@@ -1,0 +1,91 @@
+import type { Card, StatusCounts, WaitReason, WaitReasons } from '../contract/task.ts'
+import { Floor } from '../dispatch/floor.ts'
+import { clip, fitting, lines, listed, taskList, who } from '../engine/text.ts'
+import type { View } from '../engine/types.ts'
+import { cardOf, toCards } from './cards.ts'
+import { dependentsOf } from './dependencies.ts'
+import { getTask, scopesOf } from './tasks.ts'
+
+// The board in words, for a model.
+
+const REASONS: { [Code in keyof WaitReasons]?: (reason: WaitReasons[Code]) => string } = {
+  parked: () => 'starts only if reopened',
+  stopped: ({ by }) => `stopped by ${who(by)}${by === 'person' ? '; leave it unless they say otherwise' : ''}`,
+  dismissed: () => 'the person dismissed its question; leave it unless they say otherwise',
+  claimed: () => 'claimed by the orchestrator, who must complete it',
+  dependencies: ({ tasks, count }) => `waits for ${taskList(tasks, count)}`,
+  prerequisite_ended: ({ task, status }) => `can't start, because #${task} is ${status}`,
+  no_worker: ({ project, persona }) =>
+    `no ${persona ? `worker with the persona "${persona}"` : 'writer'} in ${project} can take it; spawn or assign one`,
+  no_free_worker: () => 'waits for a free worker',
+  queued: ({ behind }) => (behind ? `queued behind #${behind}` : 'queued'),
+  worker_starting: () => 'its worker is starting',
+  worker_paused: ({ worker }) => `${worker} is paused`,
+  worker_unavailable: ({ worker }) => `${worker} can't be opened; the person has been asked`,
+  project_consent: () => 'waits for the person to allow its folder',
+  worker_in_chat: ({ worker }) => `the person is talking to ${worker}`,
+  handover: ({ worker }) => `waits for ${worker} to stop`,
+  write_scope: ({ task }) => `waits for #${task}, which writes to the same files`,
+  concurrency: ({ limit }) => `waits for one of ${limit} slots`,
+  squad_paused: () => 'the squad is paused',
+  ask: ({ ask, to }) => `waits for the ${to} to answer ask ${ask}`,
+  children: () => 'waits for its own subagent or job',
+  retrying: ({ retry, of }) => `model error; retry ${retry} of ${of}`,
+  failed: ({ error }) => clip(error, 120),
+}
+
+function describeReason(reason: WaitReason): string {
+  const describe = REASONS[reason.code] as ((reason: WaitReason) => string) | undefined
+  return describe?.(reason) ?? reason.code.replaceAll('_', ' ')
+}
+
+export function describeCard(card: Card): string {
+  const owner = card.assignee ? `, ${card.assignee}` : ''
+  const reason = card.wait_reason ? `: ${describeReason(card.wait_reason)}` : ''
+  return `#${card.id}${card.key ? ` [${card.key}]` : ''} ${clip(card.title, 80)} (${card.status}${owner}${reason})`
+}
+
+export function describeCounts(counts: StatusCounts): string {
+  const present = Object.entries(counts).filter(([, count]) => count > 0)
+  return present.map(([status, count]) => `${count} ${status}`).join(', ') || 'no tasks'
+}
+
+export function describeUpdated(view: View, taskId: number): string {
+  const card = cardOf(view, taskId)
+  const stranded = card.status === 'cancelled' ? dependentsOf(view, taskId, { waiting: true, limit: 100 }) : []
+  return lines(
+    `${describeCard(card)}, revision ${card.revision}.`,
+    stranded.length > 0 &&
+      `${taskList(stranded.map(({ id }) => id))} still wait for it and can't start. Edit their blocked_by or cancel them.`,
+  )
+}
+
+export function describeCreated(view: View, ids: number[]): string {
+  const tasks = ids.map((id) => getTask(view, id))
+  const labels = tasks.map((task) => `#${task.id} ${task.key ?? JSON.stringify(clip(task.title, 40))}`)
+  const shown = fitting(labels, 1_500)
+  const cards = toCards(
+    view,
+    tasks.filter((task) => task.unmet === 0 || tasks.length <= 50),
+  )
+  const stuck = cards.filter(
+    ({ wait_reason }) => wait_reason?.code === 'no_worker' || wait_reason?.code === 'prerequisite_ended',
+  )
+  const floor = new Floor(view)
+  const shared = (project: string) =>
+    floor.workers.filter((worker) => worker.project === project && worker.access === 'write').length > 1
+  const unscoped = tasks.filter(
+    (task) =>
+      task.status !== 'backlog' &&
+      scopesOf(task).length === 0 &&
+      floor.worker(task.assignee)?.access !== 'read-only' &&
+      shared(task.project),
+  )
+  return lines(
+    `Created ${listed(shown, shown.length, labels.length)}${shown.length < labels.length ? `, numbered in order up to #${ids.at(-1)}` : ''}.`,
+    ...stuck.slice(0, 5).map(describeCard),
+    stuck.length > 5 && `${stuck.length - 5} more can't start either.`,
+    unscoped.length > 0 &&
+      `Without write_scopes, ${taskList(unscoped.map(({ id }) => id))} will each hold the whole folder, so its other writers wait. Edit in disjoint write_scopes to run them together.`,
+  )
+}

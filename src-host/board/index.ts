@@ -1,0 +1,16 @@
+import { defineFeature } from '../engine/define.ts'
+import { assign } from './assign.ts'
+import { taskCreate } from './create.ts'
+import { followStatus, prerequisiteCancelled, taskFailed } from './dead-ends.ts'
+import { taskList, tasks } from './list.ts'
+import { taskMove } from './move.ts'
+import { boardQuery, taskQuery } from './queries.ts'
+import { taskUpdate } from './update.ts'
+
+export const board = defineFeature({
+  name: 'board',
+  commands: [taskCreate, taskUpdate, taskMove, taskList, assign, tasks],
+  queries: [boardQuery, taskQuery],
+  askKinds: [taskFailed, prerequisiteCancelled],
+  onTaskStatus: [followStatus],
+})

@@ -1,0 +1,156 @@
+import { z } from 'zod'
+import { SquadError } from '../contract/errors.ts'
+import * as input from '../contract/inputs.ts'
+import { activeAttempt } from '../dispatch/attempts.ts'
+import { normalizeScopes } from '../dispatch/scopes.ts'
+import { defineCommand } from '../engine/define.ts'
+import { paragraphs, who } from '../engine/text.ts'
+import type { Tx } from '../engine/types.ts'
+import { getWorker, UNASSIGNED } from '../roster/workers.ts'
+import type { Task, Worker } from '../store/rows.ts'
+import { amendTask, announceChange, assignTask, cancelTask, completeTask, parkTask, requeueTask } from './actions.ts'
+import { cardOf } from './cards.ts'
+import { blockedBy, writeScopes } from './create.ts'
+import { reviewDeadEnds } from './dead-ends.ts'
+import { prerequisiteIds, refuseCycles, setPrerequisites } from './dependencies.ts'
+import { describeUpdated } from './describe.ts'
+import { getTask, textsOf, updateTask, updateTexts } from './tasks.ts'
+
+const Fields = z.strictObject({
+  assignee: input.name.nullable().optional(),
+  title: input.title.optional(),
+  description: input.longText.optional(),
+  blocked_by: blockedBy.optional(),
+  write_scopes: writeScopes.optional(),
+  summary: input.longText.optional(),
+  note: input.requiredText.optional(),
+})
+type Fields = z.output<typeof Fields>
+
+interface Action {
+  takes: (keyof Fields)[]
+  run(tx: Tx, task: Task, fields: Fields): void
+}
+
+const ACTIONS = {
+  assign: { takes: ['assignee'], run: assign },
+  edit: { takes: ['title', 'description', 'blocked_by', 'write_scopes'], run: edit },
+  claim: { takes: ['assignee'], run: claim },
+  complete: { takes: ['summary'], run: (tx, task, { summary }) => markDone(tx, task, summary) },
+  reopen: { takes: ['note', 'assignee'], run: reopen },
+  park: { takes: [], run: (tx, task) => parkTask(tx, task) },
+  cancel: { takes: [], run: cancelTask },
+} satisfies Record<string, Action>
+
+export const taskUpdate = defineCommand({
+  name: 'task_update',
+  description:
+    'Change one task. assign (assignee, "-" for none) stops the old worker first; edit (title, description, blocked_by, write_scopes); ' +
+    'claim: you will do it yourself; complete (summary); reopen (note, assignee) retries or resumes it; park; cancel.',
+  callers: ['orchestrator', 'person'],
+  input: z.strictObject({
+    id: input.taskRef,
+    action: z.enum(Object.keys(ACTIONS) as (keyof typeof ACTIONS)[]),
+    expected_revision: z.number().int().optional(),
+    ...Fields.shape,
+  }),
+  run(tx, { id, action: name, expected_revision, ...fields }) {
+    const action: Action = ACTIONS[name]
+    const stray = Object.keys(fields).find((field) => !action.takes.some((taken) => taken === field))
+    if (stray) {
+      throw new SquadError(
+        'invalid_input',
+        `The action "${name}" does not take "${stray}". It takes ${action.takes.join(', ') || 'no other field'}.`,
+      )
+    }
+    const task = getTask(tx, id, expected_revision)
+    action.run(tx, task, fields)
+    return { task: cardOf(tx, task.id) }
+  },
+  render: ({ task }, view) => describeUpdated(view, task.id),
+})
+
+export function workerOrNobody(tx: Tx, name: string | null): Worker | null {
+  return name === null || name === UNASSIGNED ? null : getWorker(tx, name)
+}
+
+export function markDone(tx: Tx, task: Task, summary?: string): void {
+  completeTask(tx, task, { text: summary || `Marked done by ${who(tx.actor)}, with no report.`, by: tx.actor })
+}
+
+/** Takes a task that nobody has. Of several claims at once, the first wins. */
+export function claimFor(tx: Tx, task: Task, worker: Worker | null): void {
+  if (task.status !== 'todo' || activeAttempt(tx, task.id) || (worker && task.assignee !== null)) {
+    const holder = task.assignee ? ` and belongs to ${task.assignee}` : ''
+    throw new SquadError('conflict', `Task #${task.id} can't be claimed: it is ${task.status}${holder}.`)
+  }
+  assignTask(tx, task, worker)
+  if (!worker) parkTask(tx, task, { code: 'claimed' })
+}
+
+function assign(tx: Tx, task: Task, { assignee }: Fields): void {
+  if (assignee === undefined) {
+    throw new SquadError(
+      'invalid_input',
+      `assign needs "assignee": a worker's name, or "${UNASSIGNED}" for any free worker.`,
+    )
+  }
+  assignTask(tx, task, workerOrNobody(tx, assignee))
+}
+
+function claim(tx: Tx, task: Task, { assignee }: Fields): void {
+  if (!assignee && tx.caller.kind === 'person')
+    throw new SquadError('invalid_input', 'claim needs "assignee": the worker that takes the task.')
+  claimFor(tx, task, assignee ? getWorker(tx, assignee) : null)
+}
+
+function reopen(tx: Tx, task: Task, { note, assignee }: Fields): void {
+  if (task.status === 'todo' || task.status === 'running') {
+    throw new SquadError('conflict', `Task #${task.id} is already ${task.status}; there is nothing to reopen.`)
+  }
+  requeueTask(tx, task)
+  if (assignee !== undefined) assignTask(tx, task, workerOrNobody(tx, assignee))
+  if (note) amendTask(tx, task, note)
+}
+
+function edit(tx: Tx, task: Task, fields: Fields): void {
+  if (Object.keys(fields).length === 0) {
+    throw new SquadError('invalid_input', `edit needs at least one of ${ACTIONS.edit.takes.join(', ')}.`)
+  }
+  const oldDescription = textsOf(tx, task.id).description
+  const { title = task.title, description = oldDescription } = fields
+  const briefChanged = title !== task.title || description !== oldDescription
+  const scopes = fields.write_scopes
+    ? JSON.stringify(normalizeScopes(task.project, fields.write_scopes))
+    : task.write_scopes
+  if (scopes !== task.write_scopes) refuseWhileHeld(tx, task, 'write_scopes')
+  if (fields.blocked_by)
+    relink(
+      tx,
+      task,
+      fields.blocked_by.map((ref) => getTask(tx, ref).id),
+    )
+  updateTexts(tx, task.id, { description })
+  updateTask(tx, task, 'edited', { title, write_scopes: scopes })
+  if (briefChanged) announceChange(tx, task, paragraphs(`It now reads: ${title}`, description))
+}
+
+function relink(tx: Tx, task: Task, ids: number[]): void {
+  const before = prerequisiteIds(tx, task.id)
+  if (ids.some((id) => !before.includes(id))) refuseWhileHeld(tx, task, 'blocked_by')
+  setPrerequisites(tx, task, ids)
+  refuseCycles(
+    [task.id],
+    (id) => prerequisiteIds(tx, id),
+    (id) => `#${id}`,
+  )
+  reviewDeadEnds(tx, [...before, ...ids])
+}
+
+function refuseWhileHeld(tx: Tx, task: Task, field: string): void {
+  if (!activeAttempt(tx, task.id)) return
+  throw new SquadError(
+    'conflict',
+    `${task.assignee} has started #${task.id}, so its ${field} can't change. Park the task, edit it, then reopen it.`,
+  )
+}

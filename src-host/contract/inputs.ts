@@ -1,0 +1,49 @@
+import { z } from 'zod'
+import { LIMITS } from './limits.ts'
+
+const storable = z.string().refine((value) => !value.includes('\0'), 'must not contain a NUL character')
+
+/** One line of at most `characters`. Line breaks become spaces, so the text can't pose as a second line of a prompt. */
+export const line = (characters: number) =>
+  storable
+    .refine(
+      (value) => value.length <= characters * 2 && [...value].length <= characters,
+      `is longer than the limit of ${characters} characters`,
+    )
+    .overwrite((value) => value.replace(/[\r\n\u2028\u2029]+/g, ' ').trim())
+    .min(1, 'must not be empty')
+
+export const longText = storable.refine(
+  (value) => Buffer.byteLength(value) <= LIMITS.textBytes,
+  `is larger than the limit of ${LIMITS.textBytes / 1024} kB; put it in a file and name the file`,
+)
+
+export const requiredText = longText.refine((value) => value.trim() !== '', 'must not be empty')
+export const title = line(LIMITS.titleCharacters)
+export const name = line(LIMITS.nameCharacters)
+export const folder = line(4096)
+
+/** A task's id (12, "12" or "#12") or its key. */
+export const taskRef = z.union([z.number().int().positive(), line(100)], 'must be a task id or key')
+export type TaskRef = z.output<typeof taskRef>
+
+/** The id of an ask or any other numbered thing. */
+export const numericId = z.union(
+  [
+    z.number().int().positive(),
+    z
+      .string()
+      .regex(/^#?\d{1,15}$/)
+      .transform((id) => Number(id.replace('#', ''))),
+  ],
+  'must be a number',
+)
+
+/** A list whose length is checked before its items, so that a huge one is refused at once. */
+export const listOf = <Item extends z.ZodType>(item: Item, most: number) =>
+  z.preprocess((value: z.input<Item>[], context) => {
+    if (Array.isArray(value) && value.length > most) {
+      context.addIssue({ code: 'custom', message: `has ${value.length} items; the limit is ${most}` })
+    }
+    return value
+  }, z.array(item))

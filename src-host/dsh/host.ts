@@ -1,0 +1,195 @@
+import type { Access, Activity, Catalog, Health } from '../contract/squad.ts'
+
+/** All that Squad asks of DSH. Synchronous methods only read memory, so a transaction may call them. */
+export interface Host {
+  problems(): Health['problems']
+  catalog(): Catalog & { providers: string[] }
+  refreshCatalog(): Promise<void>
+
+  /** Undefined unless the session is in memory. */
+  describe(session: string): SessionInfo | undefined
+  isBusy(session: string): boolean
+  /** How the session last came to rest. Undefined if it has not run since it was loaded. */
+  lastTurn(session: string): TurnEnd | undefined
+  /** Whether the person, rather than Squad, gave the session its latest instruction. */
+  isPersonDriven(session: string): boolean
+  /** Whether a message from the person is waiting for the session's next step or turn. */
+  hasPersonMessage(session: string): boolean
+  /** A label for each subagent or background job of the session that is still running. */
+  children(session: string): string[]
+  activity(session: string): Activity | null
+  /** When the session or one of its subagents last did anything. */
+  lastActiveAt(session: string): number | undefined
+  /** The other tool calls of the step that is running. */
+  siblingCalls(session: string): { failed: string | undefined; pending: boolean }
+
+  /** Brings a session into memory. With `create`, makes it if it doesn't exist. */
+  open(session: string, worker?: WorkerSession): Promise<void>
+  /** Lists the session under its folder in DSH's sidebar. Resolves to whether the workspace had to be made. */
+  attach(session: string, folder: string): Promise<boolean>
+  confine(session: string, access: Access): void
+  /** Applies `roleOf` afresh, after the session's role has changed. */
+  refreshRole(session: string): void
+  /** Whether the saved log holds the message. */
+  hasConsumed(session: string, messageId: string): Promise<boolean>
+  /** Resolves once the session has consumed and saved the message. Rejects if it came to rest without doing so. */
+  deliver(session: string, message: Message): Promise<void>
+  /** Ends the turn, subagents and jobs of the session, and resolves when it is at rest. */
+  stop(session: string): Promise<void>
+  /** What the session has done since a message. */
+  recap(session: string, sinceMessageId: string): Promise<Recap>
+  /** Frees the memory of an idle session that Squad opened. */
+  release(session: string): Promise<void>
+  /** Hides the session, and removes `emptyWorkspace` if no other session is listed under it. */
+  archive(session: string, emptyWorkspace?: string): Promise<void>
+}
+
+/** What DSH tells and asks Squad. Unless it says otherwise, `session` is the top of a tree of subagents. */
+export interface HostListener {
+  roleOf(session: string): Role
+  /** Whether a message that Squad sent is still wanted. */
+  isCurrent(messageId: string): boolean
+  admit(step: Step): Admission
+  consumed(session: string, messageId: string): void
+  /** The session started or came to rest, or its inbox or access changed. */
+  changed(session: string): void
+  activity(session: string, activity: Activity | null): void
+  callFinished(call: FinishedCall): void
+  stepFinished(session: string, failedCall: string | undefined): void
+  /** Called as a model request starts. The function it returns is called when the request ends. */
+  requestStarted(request: ModelRequest): (end: RequestEnd) => void
+  /** `native` shows DSH's own prompt as well. Resolves to undefined if nobody decided. */
+  permission(request: PermissionRequest, native: Native<boolean | undefined>): Promise<boolean | undefined>
+  /** Resolves to the answers in order, or to undefined if DSH's own form was answered first. */
+  questions(request: QuestionRequest, native: Native<unknown>): Promise<string[] | undefined>
+}
+
+/** DSH's own way of asking the person. Aborting the signal takes the prompt down. */
+export type Native<Answer> = (signal: AbortSignal) => Promise<Answer>
+
+export interface SessionInfo {
+  folder: string | undefined
+  access: Access
+  archived: boolean
+  isSubagent: boolean
+  provider: string | undefined
+}
+
+export interface WorkerSession {
+  create: boolean
+  folder: string
+  title: string
+  preset: string | null
+  provider: string
+  model: string
+}
+
+export interface Message {
+  id: string
+  text: string
+  /** One line for the collapsed row in the chat. */
+  summary: string
+  /** Join the running turn instead of starting one. */
+  steer?: boolean
+}
+
+export interface Recap {
+  lastWords: string
+  files: string[]
+  commands: string[]
+}
+
+export interface ModelError {
+  message: string
+  code: string
+  status: number | undefined
+}
+
+export type TurnEnd = { endedAt: number; lastWords: string; byPerson: boolean; hadChildren: boolean } & (
+  | { kind: 'finished' }
+  /** The person pressed Stop. */
+  | { kind: 'stopped' }
+  /** Squad stopped it, or refused its next step. */
+  | { kind: 'halted' }
+  /** The host shut down or unloaded the session. */
+  | { kind: 'interrupted' }
+  | { kind: 'error'; error: ModelError }
+)
+
+export interface ToolCall {
+  session: string
+  signal: AbortSignal
+  endTurn(): void
+}
+
+export interface Tool {
+  name: string
+  description: string
+  parameters: Record<string, unknown>
+  exclusive: boolean
+  run(args: unknown, call: ToolCall): Promise<string>
+}
+
+export interface Role {
+  /** Whether Squad follows the session's turns. */
+  member: boolean
+  tools: Tool[]
+  /** Read at each request. */
+  prompt?: () => string
+  /** Which of DSH's tools the session and its subagents keep. */
+  mask?: { allow: readonly string[] } | { deny: readonly string[] }
+  /** Read at each request. */
+  model?: () => { provider: string; model: string }
+}
+
+export interface Step {
+  session: string
+  fromSubagent: boolean
+  /** 0 for the step that carries a message from the person, then 1, 2…; undefined once Squad has spoken since. */
+  stepsSincePerson: number | undefined
+  /** Whether the step carries a message from Squad. */
+  fromSquad: boolean
+}
+
+/** `hold` keeps what the step would have read for the next one; `drop` discards it. */
+export type Admission = 'allow' | 'hold' | 'drop'
+
+export interface FinishedCall {
+  session: string
+  /** The subagent that made the call, or `session` itself. */
+  caller: string
+  tool: string
+  arguments: unknown
+  result: string
+  failed: boolean
+}
+
+export interface ModelRequest {
+  session: string
+  provider: string
+  model: string
+  purpose: 'turn' | 'compaction' | 'session-title'
+}
+
+export interface RequestEnd {
+  usage: { input: number; output: number; cacheRead: number; cacheWrite: number } | undefined
+  error: ModelError | undefined
+}
+
+export interface PermissionRequest {
+  session: string
+  tool: string
+  /** The exact command, or the call's arguments. */
+  action: string
+  reason: string
+  signal: AbortSignal | undefined
+}
+
+export interface QuestionRequest {
+  session: string
+  arguments: unknown
+  signal: AbortSignal
+}
+
+/** A failure that trying again will not mend. */
+export class PermanentError extends Error {}

@@ -1,0 +1,185 @@
+import { SquadError } from '../contract/errors.ts'
+import type { Settings } from '../contract/settings.ts'
+import type { Health, StreamMessage } from '../contract/squad.ts'
+import type { Host } from '../dsh/host.ts'
+import { isSqliteError, type Db } from '../store/db.ts'
+import type { Squad } from '../store/rows.ts'
+import type { Store } from '../store/store.ts'
+import { Outbox } from './outbox.ts'
+import { messageOf } from './text.ts'
+import type { Caller, Core, Feature, Part, PartName, Tx, View } from './types.ts'
+
+const READ_ONLY =
+  'Another DSH is running Squad from this home, so this one can only read. It takes over when the other one stops.'
+
+export interface EngineOptions {
+  store: Store
+  host: Host
+  settings: Settings
+  features: readonly Feature[]
+  log(error: unknown): void
+}
+
+/** Called with a message that is not stored, or with nothing when new events may be in the database. */
+export type Watcher = (message?: StreamMessage) => void
+
+/** Runs transactions, and after each one the outbox and whoever is waiting for a change. */
+export class Engine implements Core {
+  readonly db: Db
+  readonly host: Host
+  readonly settings: Settings
+  readonly outbox: Outbox
+  readonly #options: EngineOptions
+  readonly #parts = new Map<PartName, readonly unknown[]>()
+  readonly #watchers = new Set<Watcher>()
+  readonly #waiters = new Set<() => void>()
+  readonly #closing = new AbortController()
+  #storageProblem: string | undefined
+  #started = false
+
+  constructor(options: EngineOptions) {
+    this.#options = options
+    this.db = options.store.db
+    this.host = options.host
+    this.settings = options.settings
+    this.outbox = new Outbox(this, (error) => this.report(error))
+  }
+
+  get writable(): boolean {
+    return this.#options.store.writable && !this.closed.aborted
+  }
+
+  get closed(): AbortSignal {
+    return this.#closing.signal
+  }
+
+  parts<Name extends PartName>(name: Name): readonly Part<Name>[] {
+    if (!this.#parts.has(name)) {
+      this.#parts.set(
+        name,
+        this.#options.features.flatMap((feature): readonly unknown[] => feature[name] ?? []),
+      )
+    }
+    return this.#parts.get(name) as readonly Part<Name>[]
+  }
+
+  view(squadId: number): View {
+    const squad = this.db.get<Squad>('SELECT * FROM squads WHERE id = ?', squadId)
+    if (!squad) throw new SquadError('not_found', 'That squad does not exist.')
+    return { core: this, db: this.db, host: this.host, squad, now: Date.now() }
+  }
+
+  /** `squad` may be a function, to find or make the squad inside the transaction. */
+  transact<Result>(
+    squad: number | (() => number),
+    work: (tx: Tx) => Result,
+    caller: Caller = { kind: 'squad' },
+  ): Result {
+    if (this.closed.aborted) throw new SquadError('unavailable', 'Squad is restarting. Try again in a moment.')
+    if (!this.writable) throw new SquadError('read_only', READ_ONLY)
+    const result = this.#commit(() => {
+      const view = this.view(typeof squad === 'number' ? squad : squad())
+      const value = work({ ...view, caller, actor: caller.kind === 'worker' ? caller.worker.name : actorOf(caller) })
+      const own: Tx = { ...view, caller: { kind: 'squad' }, actor: 'squad' }
+      for (const settle of this.parts('settle')) settle(own)
+      return value
+    })
+    this.outbox.schedule()
+    queueMicrotask(() => this.#notify())
+    return result
+  }
+
+  /** Becomes the writer if it can, and lets time pass for every squad. The first call is the start-up. */
+  tick(): void {
+    this.guard(() => {
+      if (!this.#options.store.acquire()) return this.#notify()
+      const steps = [...(this.#started ? [] : this.parts('onStart')), ...this.parts('onTick')]
+      for (const squadId of this.db.column<number>('SELECT id FROM squads')) {
+        this.guard(() => this.transact(squadId, (tx) => steps.forEach((step) => step(tx))))
+      }
+      this.#started = true
+    })
+  }
+
+  until(condition: () => boolean, signal?: AbortSignal): Promise<void> {
+    const ended = AbortSignal.any(signal ? [signal, this.closed] : [this.closed])
+    return new Promise((resolve) => {
+      const look = () => {
+        if (!ended.aborted && !condition()) return
+        this.#waiters.delete(look)
+        ended.removeEventListener('abort', look)
+        resolve()
+      }
+      this.#waiters.add(look)
+      ended.addEventListener('abort', look)
+      look()
+    })
+  }
+
+  watch(watcher: Watcher): () => void {
+    this.#watchers.add(watcher)
+    return () => this.#watchers.delete(watcher)
+  }
+
+  isWatched(): boolean {
+    return this.#watchers.size > 0
+  }
+
+  announce(message: StreamMessage): void {
+    for (const watcher of this.#watchers) this.guard(() => watcher(message))
+  }
+
+  isDelivering(row: { id: number }): boolean {
+    return this.outbox.isRunning(row.id)
+  }
+
+  problems(): Health['problems'] {
+    return [
+      ...(this.#options.store.writable ? [] : [{ code: 'read_only', message: READ_ONLY }]),
+      ...(this.#storageProblem ? [{ code: 'storage_failed', message: this.#storageProblem }] : []),
+    ]
+  }
+
+  /** Runs work that nobody is waiting on. What it failed to save is found again by the next tick. */
+  guard<Result>(work: () => Result): Result | undefined {
+    try {
+      return work()
+    } catch (error) {
+      return void this.report(error)
+    }
+  }
+
+  report(error: unknown): void {
+    const shownInHealth = error instanceof SquadError && ['storage_failed', 'read_only'].includes(error.code)
+    if (!this.closed.aborted && !shownInHealth) this.#options.log(error)
+  }
+
+  close(): void {
+    this.outbox.close()
+    this.#closing.abort()
+    this.#options.store.close()
+  }
+
+  #commit<Result>(work: () => Result): Result {
+    const changes = () => this.#storageProblem && this.db.value<number>('SELECT total_changes()')
+    const before = changes()
+    try {
+      const result = this.db.transaction(work)
+      if (changes() !== before) this.#storageProblem = undefined
+      return result
+    } catch (error) {
+      if (!isSqliteError(error, 'full', 'io', 'corrupt', 'readOnly', 'cannotOpen', 'busy')) throw error
+      this.#storageProblem = `Squad can't write to its database (${messageOf(error)}), so nothing was changed. Free some disk space, then try again.`
+      throw new SquadError('storage_failed', this.#storageProblem)
+    }
+  }
+
+  #notify(): void {
+    if (this.closed.aborted) return
+    for (const listener of [...this.#waiters, ...this.#watchers]) this.guard(() => listener())
+  }
+}
+
+function actorOf(caller: Caller): string {
+  return caller.kind === 'chat' ? 'orchestrator' : caller.kind
+}

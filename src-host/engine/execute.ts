@@ -1,0 +1,57 @@
+import type { z } from 'zod'
+import { SquadError } from '../contract/errors.ts'
+import type { Engine } from './engine.ts'
+import { clip, listed } from './text.ts'
+import type { Caller, Command } from './types.ts'
+
+/** Checks the caller and the input, then runs the command as one transaction. Without `before`, it commits at once. */
+export async function execute(
+  engine: Engine,
+  command: Command,
+  request: { caller: Caller; input: unknown; squadId(): number },
+): Promise<{ output: unknown; squadId: number }> {
+  const { caller } = request
+  if (!command.callers.some((kind) => kind === caller.kind)) {
+    throw new SquadError('forbidden', `Only the ${command.callers.join(' or ')} can use ${command.name}.`)
+  }
+  const input = parseInput(command.input, request.input)
+  const reserved = command.personOnly?.find((field) => Object.hasOwn(input as object, field))
+  if (reserved && caller.kind !== 'person') {
+    throw new SquadError('forbidden', `Only the person can set "${reserved}". Leave it out.`)
+  }
+  if (command.before) await command.before(engine.view(request.squadId()), input, caller)
+  return engine.transact(
+    () => command.squadFor?.(engine, input, caller) ?? request.squadId(),
+    (tx) => ({ output: command.run(tx, input), squadId: tx.squad.id }),
+    caller,
+  )
+}
+
+export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
+  const parsed = schema.safeParse(input, { error: explain })
+  if (parsed.success) return parsed.data
+  const issues = parsed.error.issues.slice(0, 5).map((issue) => clip(`${fieldName(issue.path)} ${issue.message}`, 400))
+  throw new SquadError('invalid_input', `Nothing was changed: ${listed(issues, 5, parsed.error.issues.length)}.`)
+}
+
+function fieldName(path: PropertyKey[]): string {
+  const name = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${String(step)}`)).join('')
+  return name.replace(/^\./, '') || 'the input'
+}
+
+/** Finishes the sentence that a field's name starts. */
+function explain(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code === 'unrecognized_keys') {
+    const known = Object.keys((issue.inst as z.ZodObject | undefined)?.shape ?? {})
+    return `has no field ${listed(
+      issue.keys.map((key) => JSON.stringify(clip(key, 40))),
+      3,
+    )} (its fields: ${known.join(', ') || 'none'})`
+  }
+  if (issue.code === 'invalid_value') return `must be one of ${issue.values.map(String).join(' | ')}`
+  if (issue.input === undefined) return 'is required'
+  if (issue.code === 'invalid_type') return `must be of type ${issue.expected}`
+  if (issue.code === 'too_small') return `must be at least ${issue.minimum}`
+  if (issue.code === 'too_big') return `must be at most ${issue.maximum}`
+  return undefined
+}

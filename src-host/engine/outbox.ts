@@ -1,0 +1,114 @@
+import { PermanentError } from '../dsh/host.ts'
+import type { OutboxRow } from '../store/rows.ts'
+import { messageOf } from './text.ts'
+import type { Core, Effect, View } from './types.ts'
+import { parseRow } from './writes.ts'
+
+const RETRY_DELAYS_MS = [250, 1_000, 4_000]
+
+/** Runs the first row of each lane once it is due and its effect allows. */
+export class Outbox {
+  readonly #core: Core
+  readonly #report: (error: unknown) => void
+  /** The row that each busy lane is running. */
+  readonly #running = new Map<string, number>()
+  #scheduled = false
+  #closed = false
+
+  constructor(core: Core, report: (error: unknown) => void) {
+    this.#core = core
+    this.#report = report
+  }
+
+  isRunning(id: number): boolean {
+    return this.#running.values().some((running) => running === id)
+  }
+
+  /** Deferred, because DSH forbids writing to a session from inside one of its events. */
+  schedule(): void {
+    if (this.#scheduled) return
+    this.#scheduled = true
+    queueMicrotask(() => {
+      this.#scheduled = false
+      try {
+        if (!this.#closed) this.#startDueRows()
+      } catch (error) {
+        this.#report(error)
+      }
+    })
+  }
+
+  /** Notes that a session has consumed a row's message. */
+  markConsumed(messageId: string): void {
+    const stored = this.#core.db.get<OutboxRow<string>>('SELECT * FROM outbox WHERE message_id = ?', messageId)
+    if (!stored || stored.sent) return
+    this.#core.transact(stored.squad_id, (tx) => {
+      tx.db.update('outbox', { id: stored.id }, { sent: 1 })
+      this.#effectOf(stored).consumed?.(tx, parseRow(stored))
+    })
+  }
+
+  close(): void {
+    this.#closed = true
+  }
+
+  #effectOf(row: OutboxRow): Effect {
+    const effect = this.#core.parts('effects').find(({ kind }) => kind === row.kind)
+    if (!effect) throw new Error(`No effect is registered for the outbox kind "${row.kind}".`)
+    return effect
+  }
+
+  #startDueRows(): void {
+    const heads = this.#core.db.all<OutboxRow<string>>(
+      'SELECT * FROM outbox WHERE id IN (SELECT min(id) FROM outbox GROUP BY lane) ORDER BY id',
+    )
+    const views = new Map<number, View>()
+    for (const stored of heads) {
+      if (this.#running.has(stored.lane) || stored.not_before > Date.now()) continue
+      const view = views.get(stored.squad_id) ?? this.#core.view(stored.squad_id)
+      views.set(stored.squad_id, view)
+      const row = parseRow(stored)
+      const effect = this.#effectOf(row)
+      const verdict = effect.check?.(view, row) ?? 'run'
+      if (verdict === 'drop') this.#finish(row)
+      if (verdict === 'run' && this.#exists(row)) this.#run(effect, view, row).catch(this.#report)
+    }
+  }
+
+  async #run(effect: Effect, view: View, row: OutboxRow): Promise<void> {
+    this.#running.set(row.lane, row.id)
+    const outcome = await effect.run(view, row).then(
+      (commit) => ({ commit }),
+      (error: unknown) => ({ error }),
+    )
+    this.#running.delete(row.lane)
+    if (this.#closed) return
+    if ('error' in outcome) this.#retry(effect, row, outcome.error)
+    else this.#finish(row, outcome.commit ?? undefined)
+  }
+
+  #exists(row: OutboxRow): boolean {
+    return this.#core.db.get('SELECT 1 FROM outbox WHERE id = ?', row.id) !== undefined
+  }
+
+  /** A row that a command deleted meanwhile is stale, so its result changes nothing. */
+  #finish(row: OutboxRow, commit?: Parameters<Core['transact']>[1]): void {
+    this.#core.transact(row.squad_id, (tx) => {
+      if (tx.db.run('DELETE FROM outbox WHERE id = ?', row.id) > 0) commit?.(tx)
+    })
+  }
+
+  #retry(effect: Effect, row: OutboxRow, error: unknown): void {
+    // A row that Squad itself held back while it ran has not failed.
+    const wanted = this.#exists(row) && (effect.check?.(this.#core.view(row.squad_id), row) ?? 'run') === 'run'
+    if (!wanted) return this.schedule()
+    const delay = error instanceof PermanentError ? undefined : RETRY_DELAYS_MS[row.tries]
+    if (delay === undefined) {
+      if (!effect.failed) this.#report(error)
+      return this.#finish(row, (tx) => effect.failed?.(tx, row, messageOf(error)))
+    }
+    this.#core.transact(row.squad_id, (tx) =>
+      tx.db.update('outbox', { id: row.id }, { tries: row.tries + 1, not_before: tx.now + delay }),
+    )
+  }
+}

@@ -1,0 +1,151 @@
+import type { z } from 'zod'
+import type { Settings } from '../contract/settings.ts'
+import type { StreamMessage } from '../contract/squad.ts'
+import type { Card, Report, TaskStatus, WaitReason } from '../contract/task.ts'
+import type { Floor } from '../dispatch/floor.ts'
+import type { FinishedCall, Host, ModelError, ModelRequest, RequestEnd, Step, ToolCall } from '../dsh/host.ts'
+import type { Db } from '../store/db.ts'
+import type { Ask, Attempt, OutboxRow, Squad, Task, Worker } from '../store/rows.ts'
+
+/** The running plugin, outside any transaction. */
+export interface Core {
+  readonly db: Db
+  readonly host: Host
+  readonly settings: Settings
+  /** Everything that features registered under one name, in feature order. */
+  parts<Name extends PartName>(name: Name): readonly Part<Name>[]
+  view(squadId: number): View
+  /** One transaction: `work`, then the settle steps, then the commit. The outbox runs afterwards. */
+  transact<Result>(squadId: number, work: (tx: Tx) => Result, caller?: Caller): Result
+  /** Resolves once `condition` holds, looking after each transaction, or once the signal aborts. */
+  until(condition: () => boolean, signal?: AbortSignal): Promise<void>
+  /** Tells open panels something that is not stored. */
+  announce(message: Extract<StreamMessage, { type: 'activity' | 'stale' }>): void
+  /** Whether any DSH page is open in a browser. */
+  isWatched(): boolean
+  isDelivering(row: Pick<OutboxRow, 'id'>): boolean
+}
+
+/** One squad at one moment, for reading. */
+export interface View {
+  readonly core: Core
+  readonly db: Db
+  readonly host: Host
+  readonly squad: Squad
+  readonly now: number
+}
+
+export interface Tx extends View {
+  readonly caller: Caller
+  /** A worker's name, `person`, `orchestrator` or `squad`. */
+  readonly actor: string
+}
+
+export type Caller =
+  | { kind: 'person' }
+  | { kind: 'squad' }
+  | { kind: 'chat' | 'orchestrator'; call: ToolCall }
+  | { kind: 'worker'; call: ToolCall; worker: Worker }
+
+/** A session that belongs to a squad: a worker, or else the orchestrator. */
+export interface Member {
+  squadId: number
+  session: string
+  worker: Worker | undefined
+}
+
+/** One operation. Its tool and its route are both projections of this. */
+export interface Command<Name extends string = string, Input extends z.ZodType = z.ZodType, Output = unknown> {
+  name: Name
+  /** Written for a model if the command has a tool, else for the reference. */
+  description: string
+  callers: readonly Exclude<Caller['kind'], 'squad'>[]
+  input: Input
+  /** Fields that only the person may pass. Tools don't list them. */
+  personOnly?: readonly string[]
+  /** Must not overlap other calls of its step. */
+  exclusive?: boolean
+  /** Finds or makes the squad, for a command that does not act on the caller's own. */
+  squadFor?(core: Core, input: z.output<Input>, caller: Caller): number
+  /** Waits before the transaction starts. */
+  before?(view: View, input: z.output<Input>, caller: Caller): Promise<void>
+  run(tx: Tx, input: z.output<Input>): Output
+  /** What a model reads, written after the command has settled. */
+  render?(output: Output, view: View): string
+}
+
+/** A read behind `GET <path>`. It returns JSON, or a Response for anything else. */
+export interface Query<Input extends z.ZodType = z.ZodType> {
+  path: string
+  description: string
+  input: Input
+  run(view: View, input: z.output<Input>): unknown
+}
+
+/** Something that must happen in DSH after a commit. It may run again after a crash, so it is idempotent. */
+export interface Effect<Payload = unknown> {
+  kind: string
+  /** `wait` blocks the row's lane; `drop` deletes the row. The default is `run`. */
+  check?(view: View, row: OutboxRow<Payload>): 'run' | 'wait' | 'drop'
+  /** May return a step to commit together with the row's removal. */
+  run(view: View, row: OutboxRow<Payload>): Promise<((tx: Tx) => void) | void>
+  /** The session has consumed the row's message. */
+  consumed?(tx: Tx, row: OutboxRow<Payload>): void
+  /** Every try failed, and the row is gone. */
+  failed?(tx: Tx, row: OutboxRow<Payload>, error: string): void
+}
+
+export interface AskKind {
+  kind: string
+  freeText: boolean
+  /** An answer that matches an option arrives in that option's spelling. */
+  answered(tx: Tx, ask: Ask, answer: string): void
+  /** An ask that an attempt waits on parks the task by default. */
+  dismissed?(tx: Tx, ask: Ask): void
+}
+
+/** Says why work must wait. A `worker` gate is asked once for each worker, a `task` gate for each pairing. */
+export type Gate =
+  | { per: 'worker'; check(floor: Floor, worker: Worker): WaitReason | undefined }
+  | { per: 'task'; check(floor: Floor, task: Task, worker: Worker): WaitReason | undefined }
+
+/** What a feature can add to the core. Each list runs in feature order. */
+export interface Parts {
+  commands: Command
+  queries: Query
+  effects: Effect
+  askKinds: AskKind
+  gates: Gate
+  /** Returns false to refuse the next model request of a member or its subagent. */
+  stepGates: (core: Core, member: Member, step: Step) => boolean
+  /** Returns false to keep the orchestrator from being woken for now. */
+  wakeGates: (view: View) => boolean
+  /** Follows a `done` report. Returns true to take the task over; if none does, it is done. */
+  reportStages: (tx: Tx, attempt: Attempt, report: Report) => boolean
+  /** Returns true to take over a model error that ended a worker's turn; if none does, it is retried. */
+  errorHandlers: (tx: Tx, attempt: Attempt, error: ModelError) => boolean
+  /** Ends every transaction, bringing what is stored in line with what is live. Must be idempotent and cheap. */
+  settle: (tx: Tx) => void
+  /** Once for each squad, when this process becomes the writer. */
+  onStart: (tx: Tx) => void
+  onTick: (tx: Tx) => void
+  onTaskStatus: (tx: Tx, task: Task, previous: TaskStatus) => void
+  onObjective: (tx: Tx) => void
+  onCall: (core: Core, member: Member, call: FinishedCall) => void
+  onRequest: (core: Core, member: Member, request: ModelRequest) => (end: RequestEnd) => void
+  /** Further fields of a card. */
+  cardFields: (view: View, task: Task) => Partial<Card>
+  /** A further paragraph of a task's prompt. */
+  taskPrompt: (view: View, task: Task, worker: Worker) => string | undefined
+  /** A further line of `squad_status`. */
+  statusLines: (view: View) => string | undefined
+}
+
+export type PartName = keyof Parts
+export type Part<Name extends PartName> = Parts[Name]
+
+export type Feature = {
+  name: string
+  /** SQL steps, oldest first. A released step is never edited. */
+  migrations?: readonly string[]
+} & { [Name in PartName]?: readonly Part<Name>[] }
