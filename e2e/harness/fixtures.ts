@@ -6,6 +6,7 @@ import { ScriptedModel } from './model.ts'
 export { expect } from '@playwright/test'
 export { ApiError, NO_MODEL_RETRIES } from './dsh.ts'
 export { call, gate, httpError, report, say } from './replies.ts'
+export { startSquad } from './squad.ts'
 
 interface Fixtures {
   /** Set with `test.use({ dshOptions: { config, patches } })`. */
