@@ -1,0 +1,1 @@
+export const ROUTES = '/plugin/squad/'

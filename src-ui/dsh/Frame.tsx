@@ -1,0 +1,76 @@
+import { useEffect, useLayoutEffect, useRef, useState, type ReactNode } from 'react'
+import { useDsh } from './context.ts'
+import css from './Frame.module.css'
+
+export type PanelSize = 'dock' | 'workbench'
+
+interface FrameProps {
+  size: PanelSize
+  label: string
+  /** Called when the person goes to a chat that the workbench covers. */
+  onNavigate: () => void
+  children: ReactNode
+}
+
+const column = (slot: string) => document.querySelector(`[data-slot="${slot}"]`)?.parentElement
+
+/** Seats the panel in DSH's layout: as a dock beside the chat, or as a workbench over it. */
+export function Frame({ size, label, onNavigate, children }: FrameProps) {
+  const covers = size === 'workbench'
+  const sidebarWidth = useSidebarWidth()
+  const element = useRef<HTMLElement>(null)
+  useCoveredChat(covers, onNavigate)
+  useEffect(() => element.current?.focus({ preventScroll: true }), [])
+  return (
+    <section
+      ref={element}
+      tabIndex={-1}
+      aria-label={label}
+      className={css.frame}
+      data-squad-size={size}
+      style={covers ? { left: sidebarWidth } : undefined}
+    >
+      {children}
+    </section>
+  )
+}
+
+function useSidebarWidth(): number {
+  const [width, setWidth] = useState(0)
+  useLayoutEffect(() => {
+    const sidebar = column('sidebar')
+    if (!sidebar) return undefined
+    const observer = new ResizeObserver(() => setWidth(sidebar.offsetWidth))
+    observer.observe(sidebar)
+    return () => observer.disconnect()
+  }, [])
+  return width
+}
+
+function useCoveredChat(covered: boolean, onNavigate: () => void): void {
+  const { currentChat } = useDsh()
+  useEffect(() => {
+    if (!covered) return undefined
+    // A covered composer would still take focus and keystrokes.
+    const columns = [column('conversation'), column('details')]
+    for (const element of columns) element?.toggleAttribute('inert', true)
+
+    let chat = currentChat.get()
+    const unsubscribe = currentChat.subscribe(() => {
+      if (chat !== undefined && chat !== currentChat.get()) onNavigate()
+      chat = currentChat.get()
+    })
+    // Choosing the chat that is already current changes no state, so only the click tells.
+    const onSidebarClick = ({ target }: MouseEvent) => {
+      if (target instanceof Element && target.closest('[role="treeitem"][aria-selected="true"]')) onNavigate()
+    }
+    const sidebar = column('sidebar')
+    sidebar?.addEventListener('click', onSidebarClick)
+
+    return () => {
+      for (const element of columns) element?.removeAttribute('inert')
+      unsubscribe()
+      sidebar?.removeEventListener('click', onSidebarClick)
+    }
+  }, [covered, currentChat, onNavigate])
+}

@@ -1,0 +1,34 @@
+import { SquareKanban } from 'lucide-react'
+import { useStore, type StoreApi } from 'zustand'
+import type { Stream } from '../api/stream.ts'
+import { Badge } from '../ui/Badge.tsx'
+import { useText } from '../ui/text.ts'
+import css from './entry.module.css'
+import { text } from './locales.ts'
+import type { Seat } from './PanelSeat.tsx'
+
+export const ENTRY_ID = 'squad-entry'
+
+export function SidebarEntry({ wide, seat, stream }: { wide: boolean; seat: StoreApi<Seat>; stream: Stream }) {
+  const t = useText(text)
+  const open = useStore(seat, ({ size }) => size !== null)
+  const asks = useStore(stream.state, ({ openAsks }) => openAsks)
+  const label = asks ? t.waiting(asks) : t.squad
+  return (
+    <button
+      id={ENTRY_ID}
+      className={css.entry}
+      data-rail={wide ? undefined : ''}
+      aria-label={label}
+      aria-expanded={open}
+      title={wide ? undefined : label}
+      onClick={() => seat.setState({ size: open ? null : 'dock' })}
+    >
+      <SquareKanban size={wide ? 16 : 18} strokeWidth={1.8} />
+      {wide && t.squad}
+      <span className={css.count}>
+        <Badge count={asks} />
+      </span>
+    </button>
+  )
+}

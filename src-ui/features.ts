@@ -1,0 +1,10 @@
+import { board } from './board/index.ts'
+import { inbox } from './inbox/index.ts'
+import type { Feature } from './shell/feature.ts'
+
+/** Everything that adds to the panel. Contributions to one place are drawn in this order. */
+// prettier-ignore
+export const FEATURES: Feature[] = [
+  board,
+  inbox,
+]

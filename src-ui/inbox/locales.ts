@@ -1,0 +1,46 @@
+import { localized } from '../ui/text.ts'
+
+export const text = localized(
+  {
+    empty: 'Nothing needs you',
+    emptyHint: 'Questions, permission requests and failures arrive here.',
+    withOrchestrator: 'Put to the orchestrator. You can answer first.',
+    asks: 'asks',
+    dismiss: 'Dismiss without answering',
+    write: 'Write an answer…',
+    orWrite: 'Or write an answer…',
+    holdsUp: (tasks: string) => `Holds up ${tasks}`,
+    options: {
+      allow: 'Allow',
+      deny: 'Deny',
+      continue: 'Continue',
+      accept: 'Accept as done',
+      cancel: 'Cancel task',
+      retry: 'Retry',
+      skip: 'Go on without it',
+      cancel_dependents: 'Cancel those too',
+      close: 'Close worker',
+    },
+  },
+  {
+    empty: '没有需要你处理的事',
+    emptyHint: '提问、权限请求和失败都会出现在这里。',
+    withOrchestrator: '已交给协调者，你也可以先回答。',
+    asks: '提问',
+    dismiss: '忽略，不作回答',
+    write: '输入回答…',
+    orWrite: '或输入回答…',
+    holdsUp: (tasks) => `${tasks} 在等待`,
+    options: {
+      allow: '允许',
+      deny: '拒绝',
+      continue: '继续',
+      accept: '视为完成',
+      cancel: '取消任务',
+      retry: '重试',
+      skip: '跳过它继续',
+      cancel_dependents: '一并取消',
+      close: '关闭成员',
+    },
+  },
+)

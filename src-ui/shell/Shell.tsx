@@ -1,0 +1,81 @@
+import { Users } from 'lucide-react'
+import { useEffect } from 'react'
+import { useStore } from 'zustand'
+import type { SquadView } from '../../src-host/contract/squad.ts'
+import { SquadNameProvider, SquadProvider, useHealth, useSquads } from '../api/queries.ts'
+import type { Stream } from '../api/stream.ts'
+import { useCurrentChat } from '../dsh/context.ts'
+import { Button } from '../ui/Button.tsx'
+import { Empty, Loaded, Notice } from '../ui/states.tsx'
+import { useText } from '../ui/text.ts'
+import { PanelButtons } from './Header.tsx'
+import { text } from './locales.ts'
+import { showDialog, showSquad, useNavigation } from './navigation.ts'
+import css from './shell.module.css'
+import { NewSquadDialog } from './squad-dialogs.tsx'
+import { Workspace } from './Workspace.tsx'
+
+export function Shell({ stream }: { stream: Stream }) {
+  const t = useText(text)
+  const squads = useSquads()
+  const squad = useShownSquad(squads.data ?? [])
+  const dialog = useNavigation((state) => state.dialog)
+  const notices = <HostNotices stream={stream} />
+  if (squad) {
+    return (
+      <SquadNameProvider key={squad.name} value={squad.name}>
+        <SquadProvider value={squad}>
+          <Workspace notices={notices} />
+          {dialog}
+        </SquadProvider>
+      </SquadNameProvider>
+    )
+  }
+  return (
+    <div className={css.main}>
+      <div className={css.header}>
+        <h2 className={css.name}>{t.squad}</h2>
+        <PanelButtons />
+      </div>
+      <div className={css.notices}>{notices}</div>
+      <Loaded query={squads}>
+        {() => (
+          <Empty icon={Users} title={t.noSquad} hint={t.noSquadHint}>
+            <Button variant="primary" onClick={() => showDialog(<NewSquadDialog />)}>
+              {t.newSquad}
+            </Button>
+          </Empty>
+        )}
+      </Loaded>
+      {dialog?.type === NewSquadDialog && dialog}
+    </div>
+  )
+}
+
+/** The squad last chosen. Going to an orchestrator's chat chooses its squad. */
+function useShownSquad(squads: SquadView[]): SquadView | undefined {
+  const chat = useCurrentChat()
+  const chosen = useNavigation((state) => state.squad)
+  const ofChat = squads.find((squad) => squad.orchestrator_session_id === chat)?.name
+  useEffect(() => {
+    if (ofChat && !useNavigation.getState().dialog) showSquad(ofChat)
+  }, [ofChat])
+  return squads.find((squad) => squad.name === chosen) ?? squads[0]
+}
+
+function HostNotices({ stream }: { stream: Stream }) {
+  const t = useText(text)
+  const down = useStore(stream.state, (state) => state.down)
+  const health = useHealth().data
+  return (
+    <>
+      {down && <Notice tone="amber">{t.connectionLost}</Notice>}
+      {health?.problems.map(({ code, message }) => (
+        <Notice key={code + message} tone="red">
+          {message}
+        </Notice>
+      ))}
+      {health?.banner && <Notice tone="blue">{health.banner}</Notice>}
+    </>
+  )
+}

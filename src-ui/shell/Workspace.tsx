@@ -1,0 +1,140 @@
+import { Tabs } from '@base-ui/react/tabs'
+import { ChevronDown, PanelRightClose } from 'lucide-react'
+import { useState, type ReactNode } from 'react'
+import { useSquad } from '../api/queries.ts'
+import { INBOX_VIEW } from '../inbox/index.ts'
+import { Inbox, OpenAsks } from '../inbox/Inbox.tsx'
+import { TaskDrawer } from '../task/TaskDrawer.tsx'
+import { Boundary } from '../ui/Boundary.tsx'
+import { IconButton } from '../ui/Button.tsx'
+import { DrawerAreaProvider } from '../ui/dialogs.tsx'
+import { Menu, MenuItem } from '../ui/Menu.tsx'
+import { Failure, Notice } from '../ui/states.tsx'
+import { useText } from '../ui/text.ts'
+import { Contributions, useFeatures } from './Contributions.tsx'
+import type { View } from './feature.ts'
+import { Header } from './Header.tsx'
+import { text } from './locales.ts'
+import { showView, useLayout, useNavigation } from './navigation.ts'
+import css from './shell.module.css'
+
+const TABS_WHEN_COMPACT = 3
+
+const failure = (error: Error, retry: () => void) => <Failure error={error} onRetry={retry} />
+const setInboxOpen = (inboxOpen: boolean) => useNavigation.setState({ inboxOpen })
+
+/** One squad: its header, tabs and view, and Ask me beside them where there is room. */
+export function Workspace({ notices }: { notices: ReactNode }) {
+  const t = useText(text)
+  const { paused } = useSquad()
+  const { wide } = useLayout()
+  const { view: chosen, inboxOpen, task } = useNavigation()
+  const [drawerArea, setDrawerArea] = useState<HTMLElement | null>(null)
+  const views = useFeatures()
+    .flatMap((feature) => feature.views ?? [])
+    .filter((view) => !wide || view !== INBOX_VIEW)
+    .toSorted((a, b) => a.order - b.order)
+  const current = views.find((view) => view.id === chosen) ?? views[0]
+  if (!current) return null
+  return (
+    <>
+      <Tabs.Root className={css.main} value={current.id} onValueChange={showView}>
+        <Header />
+        <div className={css.notices}>
+          {notices}
+          {paused && <Notice tone="amber">{t.pausedNotice}</Notice>}
+          <Contributions to="Banner" props={{}} />
+        </div>
+        <div className={css.tabs}>
+          <ViewTabs views={views} current={current} />
+          {wide && !inboxOpen && (
+            <button className={css.tab} data-end onClick={() => setInboxOpen(true)}>
+              <ViewLabel view={INBOX_VIEW} />
+            </button>
+          )}
+        </div>
+        <div ref={setDrawerArea} className={css.stage}>
+          {drawerArea && (
+            <DrawerAreaProvider value={drawerArea}>
+              <Tabs.Panel key={current.id} value={current.id} className={css.view}>
+                <Boundary fallback={failure}>
+                  <current.Component />
+                </Boundary>
+              </Tabs.Panel>
+              {task !== null && <TaskDrawer id={task} />}
+            </DrawerAreaProvider>
+          )}
+        </div>
+      </Tabs.Root>
+      {wide && inboxOpen && <InboxColumn />}
+    </>
+  )
+}
+
+function ViewTabs({ views, current }: { views: View[]; current: View }) {
+  const t = useText(text)
+  const { compact } = useLayout()
+  const tabs = views.filter((view, index) => !compact || index < TABS_WHEN_COMPACT || view === current)
+  const others = views.filter((view) => !tabs.includes(view))
+  return (
+    <>
+      <Tabs.List className={css.tabList} aria-label={t.views}>
+        {tabs.map((view) => (
+          <Tabs.Tab key={view.id} value={view.id} className={css.tab}>
+            <ViewLabel view={view} />
+          </Tabs.Tab>
+        ))}
+      </Tabs.List>
+      {others.length > 0 && (
+        <Menu
+          align="start"
+          trigger={
+            <button className={css.tab}>
+              {t.more}
+              <ChevronDown size={14} />
+            </button>
+          }
+        >
+          {others.map((view) => (
+            <MenuItem key={view.id} onSelect={() => showView(view.id)}>
+              <ViewLabel view={view} />
+            </MenuItem>
+          ))}
+        </Menu>
+      )}
+    </>
+  )
+}
+
+function ViewLabel({ view: { label, Mark } }: { view: View }) {
+  return (
+    <>
+      {useText(label)}{' '}
+      {Mark && (
+        <Boundary>
+          <Mark />
+        </Boundary>
+      )}
+    </>
+  )
+}
+
+function InboxColumn() {
+  const t = useText(text)
+  const label = useText(INBOX_VIEW.label)
+  return (
+    <section className={css.inbox} aria-label={label}>
+      <div className={css.inboxHeading}>
+        <h2>
+          {label} <OpenAsks />
+        </h2>
+        <IconButton icon={PanelRightClose} label={t.hideInbox} onClick={() => setInboxOpen(false)} />
+      </div>
+      <div className={css.view}>
+        <Boundary fallback={failure}>
+          <Inbox />
+        </Boundary>
+      </div>
+    </section>
+  )
+}

@@ -1,0 +1,35 @@
+import { memo, type ReactNode } from 'react'
+import ReactMarkdown, { type Components } from 'react-markdown'
+import remarkGfm from 'remark-gfm'
+import { text } from './locales.ts'
+import css from './Markdown.module.css'
+import { useText } from './text.ts'
+
+/** Only links that leave DSH are followed: a relative one would point at DSH's own routes. */
+function Link({ href, children }: { href?: string; children?: ReactNode }) {
+  if (!href || !/^(https?:\/\/|mailto:)/i.test(href)) return children
+  return (
+    <a href={href} title={href} target="_blank" rel="noreferrer">
+      {children}
+    </a>
+  )
+}
+
+/** Loading an image would tell its server whatever a model put in the address, so it becomes a link. */
+function ImageLink({ src, alt }: { src?: string; alt?: string }) {
+  return <Link href={src}>{useText(text).image(alt || src || '')}</Link>
+}
+
+const components: Components = { a: Link, img: ImageLink }
+const plugins = [remarkGfm]
+
+/** Text from a model or a person. Raw HTML shows as text, and nothing is fetched. */
+export const Markdown = memo(function Markdown({ children }: { children: string }) {
+  return (
+    <div className={css.markdown}>
+      <ReactMarkdown remarkPlugins={plugins} components={components}>
+        {children}
+      </ReactMarkdown>
+    </div>
+  )
+})

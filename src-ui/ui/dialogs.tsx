@@ -1,0 +1,94 @@
+import { Dialog } from '@base-ui/react/dialog'
+import { X } from 'lucide-react'
+import { useRef, type FormEvent, type ReactNode } from 'react'
+import { Button, IconButton } from './Button.tsx'
+import css from './dialogs.module.css'
+import { useErrorMessage } from './format.ts'
+import { text } from './locales.ts'
+import { requiredContext } from './required-context.ts'
+import { Notice } from './states.tsx'
+import { useText } from './text.ts'
+
+interface FormDialogProps {
+  title: string
+  description?: string
+  submitLabel: string
+  /** The state of the command that the form runs. */
+  command: { isPending: boolean; error: Error | null }
+  onSubmit: () => void
+  onClose: () => void
+  children?: ReactNode
+}
+
+/** A modal form, open for as long as it is rendered. A stray click outside does not throw its draft away. */
+export function FormDialog({ title, description, submitLabel, command, onSubmit, onClose, children }: FormDialogProps) {
+  const t = useText(text)
+  const errorMessage = useErrorMessage()
+  function submit(event: FormEvent): void {
+    event.preventDefault()
+    if (!command.isPending) onSubmit()
+  }
+  return (
+    <Dialog.Root open disablePointerDismissal onOpenChange={onClose}>
+      <Dialog.Portal>
+        <Dialog.Backdrop forceRender className={css.backdrop} />
+        <Dialog.Popup data-squad className={css.dialog}>
+          <form onSubmit={submit}>
+            <div className={css.heading}>
+              <Dialog.Title className={css.title}>{title}</Dialog.Title>
+              {description && <Dialog.Description className={css.description}>{description}</Dialog.Description>}
+            </div>
+            {children && <div className={css.fields}>{children}</div>}
+            <div className={css.footer}>
+              {command.error && <Notice tone="red">{errorMessage(command.error)}</Notice>}
+              <Button onClick={onClose}>{t.cancel}</Button>
+              <Button type="submit" variant="primary" aria-busy={command.isPending}>
+                {submitLabel}
+              </Button>
+            </div>
+          </form>
+        </Dialog.Popup>
+      </Dialog.Portal>
+    </Dialog.Root>
+  )
+}
+
+/** The element that drawers slide over. */
+export const [DrawerAreaProvider, useDrawerArea] = requiredContext<HTMLElement>('drawer area')
+
+interface DrawerProps {
+  title: string
+  /** A line above the title. */
+  eyebrow: ReactNode
+  onClose: () => void
+  children: ReactNode
+}
+
+/** Details over the right of the view. The rest of the panel stays usable. */
+export function Drawer({ title, eyebrow, onClose, children }: DrawerProps) {
+  const t = useText(text)
+  const popup = useRef<HTMLDivElement>(null)
+  return (
+    <Dialog.Root open modal={false} disablePointerDismissal onOpenChange={onClose}>
+      <Dialog.Portal container={useDrawerArea()}>
+        <Dialog.Popup ref={popup} initialFocus={popup} className={css.drawer}>
+          <div className={css.drawerHeading}>
+            <div className={css.eyebrow}>{eyebrow}</div>
+            <IconButton icon={X} label={t.close} onClick={onClose} />
+            <Dialog.Title className={css.title}>{title}</Dialog.Title>
+          </div>
+          <div className={css.drawerBody}>{children}</div>
+        </Dialog.Popup>
+      </Dialog.Portal>
+    </Dialog.Root>
+  )
+}
+
+export function DrawerSection({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <section className={css.section}>
+      <h3>{title}</h3>
+      {children}
+    </section>
+  )
+}

@@ -1,0 +1,61 @@
+import { useEffect, useLayoutEffect, useState } from 'react'
+import { create } from 'zustand'
+import type { ExtraFields } from '../shell/feature.ts'
+
+const useDrafts = create<Record<string, string>>(() => ({}))
+
+/** Text being typed. It outlives its field, so switching tabs or closing the panel loses nothing. */
+export function useDraft(key: string): [string, (draft: string) => void] {
+  return [useDrafts((drafts) => drafts[key] ?? ''), (draft) => useDrafts.setState({ [key]: draft })]
+}
+
+/**
+ * A form's values; `bind`, which gives a control its `value` and `onChange`; and `changed`, which gives a value only
+ * if it was edited, so that saving does not undo what someone else changed meanwhile.
+ */
+export function useForm<Values extends object>(initial: Values) {
+  const [opening] = useState(initial)
+  const [values, setValues] = useState(initial)
+  const bind = <Name extends keyof Values>(name: Name) => ({
+    value: values[name],
+    onChange: (value: Values[Name]) => setValues((current) => ({ ...current, [name]: value })),
+  })
+  const changed = <Name extends keyof Values>(name: Name) => (values[name] === opening[name] ? undefined : values[name])
+  return [values, bind, changed] as const
+}
+
+export function useDebounced<Value>(value: Value, delayMs: number): Value {
+  const [settled, setSettled] = useState(value)
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(value), delayMs)
+    return () => clearTimeout(timer)
+  }, [value, delayMs])
+  return settled
+}
+
+export function useOnScreen(element: Element | null): boolean {
+  const [onScreen, setOnScreen] = useState(false)
+  useEffect(() => {
+    const observer = new IntersectionObserver((entries) => setOnScreen(entries.at(-1)?.isIntersecting ?? false))
+    if (element) observer.observe(element)
+    return () => observer.disconnect()
+  }, [element])
+  return onScreen
+}
+
+export function useNarrowerThan(element: HTMLElement | null, width: number): boolean {
+  const [narrow, setNarrow] = useState(false)
+  useLayoutEffect(() => {
+    if (!element) return undefined
+    const observer = new ResizeObserver(() => setNarrow(element.offsetWidth < width))
+    observer.observe(element)
+    return () => observer.disconnect()
+  }, [element, width])
+  return narrow
+}
+
+/** The values that features add to a form. */
+export function useExtraFields(): ExtraFields {
+  const [values, setValues] = useState({})
+  return { values, onChange: (changes) => setValues((current) => ({ ...current, ...changes })) }
+}
