@@ -30,6 +30,3 @@ export function useProgressText({ status, assignee, wait_reason }: Card): string
 /** Whether the task's work was interrupted, so that starting it again is resuming. */
 export const isResumable = ({ wait_reason }: Card): boolean =>
   wait_reason?.code === 'stopped' || wait_reason?.code === 'dismissed'
-
-/** Whether a worker is in the middle of the task. */
-export const isHeld = ({ status }: Card): boolean => status === 'running' || status === 'waiting'

@@ -1,0 +1,113 @@
+import { Plus, SquareKanban, UserRoundPlus } from 'lucide-react'
+import { useMemo } from 'react'
+import { LIMITS } from '../../src-host/contract/limits.ts'
+import type { WorkerView } from '../../src-host/contract/squad.ts'
+import { useRoster, useSquad } from '../api/queries.ts'
+import { Contributions } from '../shell/Contributions.tsx'
+import { showDialog, useCompact } from '../shell/navigation.ts'
+import { text as taskText } from '../task/locales.ts'
+import { NewTaskDialog } from '../task/task-dialogs.tsx'
+import { Button, IconButton } from '../ui/Button.tsx'
+import { Input, Segmented } from '../ui/fields.tsx'
+import { countOf } from '../ui/format.ts'
+import { useDebounced, useDraft } from '../ui/hooks.ts'
+import { Empty, Loaded } from '../ui/states.tsx'
+import { useText } from '../ui/text.ts'
+import { text as workerText } from '../workers/locales.ts'
+import { AddWorkerDialog } from '../workers/worker-dialogs.tsx'
+import css from './board.module.css'
+import { Dragging } from './Dragging.tsx'
+import { LaneView } from './LaneView.tsx'
+import { statusLanes, workerLanes } from './lanes.ts'
+import { text } from './locales.ts'
+import { SearchProvider } from './moves.ts'
+import { useBoardView, type Grouping } from './state.ts'
+
+const SEARCH_DELAY_MS = 150
+
+const addWorker = () => showDialog(<AddWorkerDialog />)
+const addTask = () => showDialog(<NewTaskDialog />)
+
+export function Board() {
+  const [typed, setTyped] = useDraft(`search:${useSquad().name}`)
+  const search = useDebounced(typed.trim(), SEARCH_DELAY_MS)
+  return (
+    <SearchProvider value={search}>
+      <Toolbar search={typed} onSearch={setTyped} />
+      <Loaded query={useRoster()}>{(workers) => <Lanes workers={workers} />}</Loaded>
+    </SearchProvider>
+  )
+}
+
+function Toolbar({ search, onSearch }: { search: string; onSearch: (search: string) => void }) {
+  const t = useText(text)
+  const { newTask } = useText(taskText)
+  const { add } = useText(workerText)
+  const compact = useCompact()
+  const { grouping } = useBoardView()
+  return (
+    <div className={css.toolbar}>
+      <Segmented<Grouping>
+        label={t.grouping}
+        value={grouping}
+        choices={[
+          { value: 'worker', label: t.byWorker },
+          { value: 'status', label: t.byStatus },
+        ]}
+        onChange={(chosen) => useBoardView.setState({ grouping: chosen })}
+      />
+      <Input
+        type="search"
+        className={css.search}
+        aria-label={t.search}
+        placeholder={compact ? t.searchShort : t.search}
+        maxLength={LIMITS.titleCharacters}
+        value={search}
+        onChange={onSearch}
+      />
+      <div className={css.tools}>
+        <Contributions to="BoardTool" props={{}} />
+        {compact ? (
+          <>
+            <IconButton icon={UserRoundPlus} label={add} onClick={addWorker} />
+            <IconButton icon={Plus} label={newTask} onClick={addTask} />
+          </>
+        ) : (
+          <>
+            <Button onClick={addWorker}>{add}</Button>
+            <Button variant="primary" onClick={addTask}>
+              {newTask}
+            </Button>
+          </>
+        )}
+      </div>
+    </div>
+  )
+}
+
+function Lanes({ workers }: { workers: WorkerView[] }) {
+  const t = useText(text)
+  const { counts } = useSquad()
+  const { grouping } = useBoardView()
+  const byWorker = useMemo(() => workerLanes(workers), [workers])
+  const byStatus = useMemo(() => statusLanes(counts), [counts])
+  const lanes = grouping === 'worker' ? byWorker : byStatus
+  if (workers.length === 0 && countOf(counts) === 0) {
+    return (
+      <Empty icon={SquareKanban} title={t.empty} hint={t.emptyHint}>
+        <Button variant="primary" onClick={addWorker}>
+          {t.firstWorker}
+        </Button>
+      </Empty>
+    )
+  }
+  return (
+    <Dragging lanes={lanes}>
+      <div className={css.lanes}>
+        {lanes.map((lane) => (
+          <LaneView key={lane.id} lane={lane} />
+        ))}
+      </div>
+    </Dragging>
+  )
+}

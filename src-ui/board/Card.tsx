@@ -1,0 +1,123 @@
+import { useDraggable } from '@dnd-kit/react'
+import { Ellipsis, Link2, Play } from 'lucide-react'
+import { memo, useEffect, useMemo, type ReactNode } from 'react'
+import type { Card } from '../../src-host/contract/task.ts'
+import { Contributions } from '../shell/Contributions.tsx'
+import { showTask, useNavigation } from '../shell/navigation.ts'
+import { text as taskText } from '../task/locales.ts'
+import { isResumable, STATUS_TONES, StatusChip, useProgressText } from '../task/status.tsx'
+import { Button, IconButton } from '../ui/Button.tsx'
+import { useTaskList } from '../ui/format.ts'
+import { Chip } from '../ui/marks.tsx'
+import { Menu } from '../ui/Menu.tsx'
+import { useText } from '../ui/text.ts'
+import { useAction } from '../ui/toasts.tsx'
+import css from './card.module.css'
+import { CardMenuItems } from './CardMenu.tsx'
+import type { Lane } from './lanes.ts'
+import { text } from './locales.ts'
+import { isSameSpot, useDrag } from './state.ts'
+
+export const DRAG_HELP_ID = 'squad-drag-help'
+
+/** A card that changes lanes is drawn anew, and takes the keyboard's focus with it. */
+const focus: { card?: number } = {}
+const rememberFocus = (card: number) => void (focus.card = card)
+
+interface BoardCardProps {
+  card: Card
+  lane: Lane
+  /** The cards of its list, in order. */
+  siblings: () => Card[]
+}
+
+export const BoardCard = memo(function BoardCard({ card, lane, siblings }: BoardCardProps) {
+  const t = useText(text)
+  const data = useMemo(() => ({ card, lane }), [card, lane])
+  const { ref, handleRef, draggable } = useDraggable({ id: `${lane.id}:${card.id}`, data })
+  const open = useNavigation(({ task }) => task === card.id)
+  const state = useDrag(({ drag }) => {
+    if (drag?.card.id !== card.id) return undefined
+    return drag.byKeyboard && isSameSpot(drag.to, drag.from) ? 'held' : 'left'
+  })
+  useEffect(() => {
+    const lostFocus = focus.card === card.id && document.activeElement === document.body
+    if (lostFocus) (draggable.handle as HTMLElement | undefined)?.focus({ preventScroll: true })
+  }, [card.id, draggable])
+  return (
+    <article
+      ref={ref}
+      className={css.card}
+      aria-label={`#${card.id} ${card.title}`}
+      data-card={card.id}
+      data-tone={STATUS_TONES[card.status]}
+      data-state={state ?? (open ? 'open' : undefined)}
+      onFocus={() => rememberFocus(card.id)}
+    >
+      <button ref={handleRef} className={css.title} aria-describedby={DRAG_HELP_ID} onClick={() => showTask(card.id)}>
+        <span>{card.title}</span>
+      </button>
+      <Menu trigger={<IconButton className={css.menu} icon={Ellipsis} label={t.actions(card.id)} />}>
+        <CardMenuItems card={card} lane={lane} siblings={siblings} />
+      </Menu>
+      <Summary card={card}>
+        {'status' in lane ? card.assignee && <Chip>{card.assignee}</Chip> : <StatusChip status={card.status} />}
+      </Summary>
+      {isResumable(card) && <ResumeButton card={card} />}
+    </article>
+  )
+})
+
+/** A picture of a card that is being dragged. */
+export function CardPreview({ card, state }: { card: Card; state: 'lifted' | 'held' }) {
+  return (
+    <div aria-hidden className={css.card} data-tone={STATUS_TONES[card.status]} data-state={state}>
+      <div className={css.title}>
+        <span>{card.title}</span>
+      </div>
+      <Summary card={card}>
+        <StatusChip status={card.status} />
+      </Summary>
+    </div>
+  )
+}
+
+function Summary({ card, children }: { card: Card; children: ReactNode }) {
+  const t = useText(text)
+  const progress = useProgressText(card)
+  const prerequisites = useTaskList()(card.blocked_by, card.blocked_by_count)
+  const running = card.status === 'running' && !card.wait_reason
+  return (
+    <>
+      {(progress || running) && <p className={running ? css.activity : css.reason}>{progress ?? t.working}</p>}
+      <div className={css.footer}>
+        <span className={css.id}>
+          #{card.id}
+          {card.blocked_by_count > 0 && (
+            <span role="img" aria-label={t.dependsOn(prerequisites)} title={t.dependsOn(prerequisites)}>
+              <Link2 size={12} />#{card.blocked_by[0]}
+              {card.blocked_by_count > 1 && ` +${card.blocked_by_count - 1}`}
+            </span>
+          )}
+        </span>
+        {children}
+        <Contributions to="CardChip" props={{ card }} />
+      </div>
+    </>
+  )
+}
+
+function ResumeButton({ card }: { card: Card }) {
+  const { resume } = useText(taskText)
+  const update = useAction('task_update')
+  return (
+    <Button
+      className={css.resume}
+      icon={Play}
+      disabled={update.isPending}
+      onClick={() => update.mutate({ id: card.id, action: 'reopen' })}
+    >
+      {resume}
+    </Button>
+  )
+}

@@ -1,0 +1,89 @@
+import { useDroppable } from '@dnd-kit/react'
+import { Ban, ChevronDown, ChevronRight } from 'lucide-react'
+import { memo, useEffect, useMemo, useState } from 'react'
+import type { StatusCounts } from '../../src-host/contract/task.ts'
+import { useCards } from '../api/board.ts'
+import { STATUS_TONES } from '../task/status.tsx'
+import { countOf } from '../ui/format.ts'
+import { useOnScreen } from '../ui/hooks.ts'
+import { Dot } from '../ui/marks.tsx'
+import { useText } from '../ui/text.ts'
+import { WorkerHeading } from '../workers/WorkerHeading.tsx'
+import css from './board.module.css'
+import { CardList } from './CardList.tsx'
+import { useLaneCards } from './Dragging.tsx'
+import { filterOf, FOLDED_STATUSES, inLaneOrder, type Lane } from './lanes.ts'
+import { text } from './locales.ts'
+import { useLaneName, useRefusalText, useSearch } from './moves.ts'
+import { isSameSpot, useDrag } from './state.ts'
+
+/** A lane reads its cards only while it is in sight, so a wide board costs no more than a narrow one. */
+export const LaneView = memo(function LaneView({ lane }: { lane: Lane }) {
+  const t = useText(text)
+  const name = useLaneName()(lane)
+  const search = useSearch()
+  const refusalText = useRefusalText()
+  const refusal = useDrag(({ drag }) => drag && refusalText(drag.card, lane))
+  const slotBefore = useDrag(({ drag }) =>
+    drag?.to?.lane.id === lane.id && !isSameSpot(drag.to, drag.from) ? drag.to.before : undefined,
+  )
+
+  const [element, setElement] = useState<HTMLElement | null>(null)
+  useDroppable({ id: lane.id, element })
+  const filter = filterOf(lane, search)
+  const query = useCards(filter, useOnScreen(element) || slotBefore !== undefined)
+  const { cards: loaded, counts } = query.data ?? {}
+  const cards = useMemo(() => inLaneOrder(loaded ?? [], lane), [loaded, lane])
+
+  const laneCards = useLaneCards()
+  useEffect(() => {
+    laneCards.set(lane.id, cards)
+    return () => void laneCards.delete(lane.id)
+  }, [laneCards, lane.id, cards])
+
+  const empty = loaded?.length === 0
+  return (
+    <section ref={setElement} className={css.lane} aria-label={name} data-refuses={refusal ? '' : undefined}>
+      <div className={css.heading}>
+        {'worker' in lane && lane.worker ? (
+          <WorkerHeading worker={lane.worker} />
+        ) : (
+          <h3 className={css.name}>
+            {'status' in lane && <Dot tone={STATUS_TONES[lane.status]} />}
+            {name} <span>{counts && !search && countOf(counts, filter.statuses).toLocaleString()}</span>
+          </h3>
+        )}
+      </div>
+      <CardList lane={lane} query={query} cards={cards} slotBefore={refusal ? undefined : slotBefore} />
+      {empty && search && slotBefore === undefined && <p className={css.hint}>{t.noMatch}</p>}
+      {'worker' in lane && counts && <Finished lane={lane} counts={counts} />}
+      {refusal && (
+        <p className={css.refusal}>
+          <Ban size={14} />
+          {refusal}
+        </p>
+      )}
+    </section>
+  )
+})
+
+/** A worker's finished cards, folded away unless a search finds some. */
+function Finished({ lane, counts }: { lane: Lane; counts: StatusCounts }) {
+  const t = useText(text)
+  const search = useSearch()
+  const [unfolded, setUnfolded] = useState(false)
+  const any = countOf(counts, FOLDED_STATUSES) > 0
+  const query = useCards({ ...filterOf(lane, search), statuses: FOLDED_STATUSES }, any && (unfolded || search !== ''))
+  const open = search ? Boolean(query.data?.cards.length) : unfolded
+  if (!any || (search && !open)) return null
+  const Chevron = open ? ChevronDown : ChevronRight
+  return (
+    <>
+      <button className={css.fold} aria-expanded={open} disabled={search !== ''} onClick={() => setUnfolded(!unfolded)}>
+        <Chevron size={13} />
+        {search ? t.finished : t.folded(counts.done, counts.cancelled)}
+      </button>
+      {open && <CardList lane={lane} query={query} cards={query.data?.cards ?? []} />}
+    </>
+  )
+}

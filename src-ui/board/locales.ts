@@ -1,0 +1,78 @@
+import type { MoveRefusal } from '../../src-host/contract/moves.ts'
+import { localized } from '../ui/text.ts'
+
+type Refusals = Record<MoveRefusal, (project: string) => string>
+
+export const text = localized(
+  {
+    grouping: 'Group cards',
+    byWorker: 'By worker',
+    byStatus: 'By status',
+    search: 'Search tasks',
+    searchShort: 'Search',
+    noMatch: 'No match',
+    empty: 'No workers or tasks yet',
+    emptyHint: 'Tell the orchestrator what you want done, or add a worker and give it a task yourself.',
+    firstWorker: 'Add the first worker',
+    unassigned: 'Unassigned',
+    finished: 'Finished',
+    folded: (done: number, cancelled: number) =>
+      [done && `${done} done`, cancelled && `${cancelled} cancelled`].filter(Boolean).join(', '),
+    working: 'Working…',
+    dependsOn: (tasks: string) => `Depends on ${tasks}`,
+    actions: (id: number) => `Move #${id}`,
+    assignTo: 'Assign to',
+    setStatus: 'Set status',
+    toTop: 'Move to top',
+    up: 'Move up',
+    down: 'Move down',
+    toBottom: 'Move to bottom',
+    notMoved: (id: number) => `#${id} was not moved`,
+    refusals: {
+      other_project: (project) => `Doesn’t work in ${project}`,
+      finished: () => 'Reopen the task first',
+      set_by_squad: () => 'Only Squad sets this status',
+    } as Refusals,
+    dragHelp:
+      'Enter opens the task. Space picks it up, the arrow keys move it, Space drops it and Escape puts it back.',
+    pickedUp: (id: number) => `Picked up #${id}.`,
+    over: (lane: string, place: number) => `${lane}, place ${place}.`,
+    dropped: (lane: string) => `Dropped in ${lane}.`,
+    putBack: 'Put back.',
+  },
+  {
+    grouping: '卡片分组',
+    byWorker: '按成员',
+    byStatus: '按状态',
+    search: '搜索任务',
+    searchShort: '搜索',
+    noMatch: '没有匹配项',
+    empty: '还没有成员和任务',
+    emptyHint: '告诉协调者你想做什么，或者自己添加成员并分配任务。',
+    firstWorker: '添加第一位成员',
+    unassigned: '未分配',
+    finished: '已结束',
+    folded: (done, cancelled) =>
+      [done && `${done} 项已完成`, cancelled && `${cancelled} 项已取消`].filter(Boolean).join('，'),
+    working: '工作中…',
+    dependsOn: (tasks) => `依赖 ${tasks}`,
+    actions: (id) => `移动 #${id}`,
+    assignTo: '分配给',
+    setStatus: '设置状态',
+    toTop: '移到最前',
+    up: '上移',
+    down: '下移',
+    toBottom: '移到最后',
+    notMoved: (id) => `#${id} 未能移动`,
+    refusals: {
+      other_project: (project) => `不在 ${project} 中工作`,
+      finished: () => '请先重新打开任务',
+      set_by_squad: () => '此状态只能由小队自动设置',
+    },
+    dragHelp: '按回车打开任务。按空格拿起，方向键移动，再按空格放下，按 Esc 放回原处。',
+    pickedUp: (id) => `已拿起 #${id}。`,
+    over: (lane, place) => `${lane}，第 ${place} 位。`,
+    dropped: (lane) => `已放入${lane}。`,
+    putBack: '已放回原处。',
+  },
+)
