@@ -91,7 +91,7 @@ function Slot({ top }: { top: number }) {
     if (card && top >= 0) element.current?.scrollIntoView({ block: 'nearest', inline: 'nearest' })
   }, [card, top])
   return (
-    <div ref={element} className={card ? undefined : css.slot}>
+    <div ref={element} data-drop-slot className={card ? undefined : css.slot}>
       {card && <CardPreview card={card} state="held" />}
     </div>
   )

@@ -1,3 +1,4 @@
+import { useState } from 'react'
 import { LIMITS } from '../../src-host/contract/limits.ts'
 import type { Access } from '../../src-host/contract/squad.ts'
 import { useCommand } from '../api/commands.ts'
@@ -7,6 +8,7 @@ import { closeDialog } from '../shell/navigation.ts'
 import { FormDialog } from '../ui/dialogs.tsx'
 import { Field, FieldRow, Input, Select } from '../ui/fields.tsx'
 import { useExtraFields, useForm } from '../ui/hooks.ts'
+import { Notice } from '../ui/states.tsx'
 import { useText } from '../ui/text.ts'
 import { text } from './locales.ts'
 import { ProjectField, useProjects } from './ProjectField.tsx'
@@ -17,6 +19,7 @@ export function AddWorkerDialog() {
   const projects = useProjects()
   const spawn = useCommand('spawn')
   const extra = useExtraFields()
+  const [taken, setTaken] = useState<string>()
   const [values, bind, changed] = useForm({
     name: '',
     project: null as string | null,
@@ -37,7 +40,10 @@ export function AddWorkerDialog() {
       model: changed('model'),
       preset: changed('preset'),
     }
-    spawn.mutate({ name: values.name, project, ...optional, ...extra.values }, { onSuccess: closeDialog })
+    spawn.mutate(
+      { name: values.name, project, ...optional, ...extra.values },
+      { onSuccess: ({ created }) => (created ? closeDialog() : setTaken(values.name)) },
+    )
   }
   return (
     <FormDialog title={t.add} submitLabel={t.add} command={spawn} onSubmit={add} onClose={closeDialog}>
@@ -55,6 +61,7 @@ export function AddWorkerDialog() {
           />
         </Field>
       </FieldRow>
+      {taken === values.name && <Notice tone="red">{t.nameTaken(taken)}</Notice>}
       <ProjectField {...bind('project')} value={project} />
       <Field label={t.persona} optional hint={t.personaHint}>
         <Input rows={2} {...bind('persona')} />
