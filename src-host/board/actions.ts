@@ -3,7 +3,7 @@ import { LIMITS } from '../contract/limits.ts'
 import { laneRefusal } from '../contract/moves.ts'
 import type { AttemptOutcome, WaitReason } from '../contract/task.ts'
 import { activeAttempt, stopAttempt } from '../dispatch/attempts.ts'
-import { tellWorker } from '../dispatch/messages.ts'
+import { isPromptUnwritten, tellWorker } from '../dispatch/messages.ts'
 import { paragraphs, who } from '../engine/text.ts'
 import type { Tx } from '../engine/types.ts'
 import { notify, notifyResult } from '../orchestrator/notices.ts'
@@ -83,5 +83,7 @@ export function amendTask(tx: Tx, task: Task, note: string): void {
 /** Tells the worker, if one has the task, that its brief has changed. */
 export function announceChange(tx: Tx, task: Task, change: string): void {
   const attempt = activeAttempt(tx, task.id)
-  if (attempt) tellWorker(tx, attempt, { purpose: 'amend', text: `Your task #${task.id} has changed. ${change}` })
+  if (!attempt || isPromptUnwritten(tx, attempt)) return
+  const text = `Your task #${task.id} has changed. ${change}\n\nTake this in, then call squad_report, even if you have reported before.`
+  tellWorker(tx, attempt, { purpose: 'amend', text })
 }

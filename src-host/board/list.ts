@@ -4,6 +4,7 @@ import * as input from '../contract/inputs.ts'
 import { TASK_STATUSES, type BoardPage } from '../contract/task.ts'
 import { defineCommand } from '../engine/define.ts'
 import { lines } from '../engine/text.ts'
+import { readResult } from '../orchestrator/collect.ts'
 import { callingWorker } from '../roster/workers.ts'
 import { describeCard, describeCounts } from './describe.ts'
 import { cursor, readBoard } from './queries.ts'
@@ -38,22 +39,25 @@ export const taskList = defineCommand({
 export const tasks = defineCommand({
   name: 'tasks',
   description:
-    'See your own queue (mine, the default) or the whole board, or claim an unassigned task by id. Squad sends you each task in turn, so you rarely need this.',
+    "See your own queue (mine, the default) or the whole board, read a task's result, or claim an unassigned task. Squad sends you each task in turn, so you rarely need this.",
   callers: ['worker'],
   input: z.strictObject({
-    action: z.enum(['mine', 'board', 'claim']).optional(),
-    id: input.taskRef.optional(),
+    action: z.enum(['mine', 'board', 'result', 'claim']).optional(),
+    id: input.taskRef.optional().describe('For result and claim'),
     cursor: cursor.optional(),
+    offset: z.number().int().min(0).optional(),
   }),
-  run(tx, { id, action = id === undefined ? 'mine' : undefined, ...filter }) {
+  run(tx, { id, action = id === undefined ? 'mine' : 'result', offset, ...filter }) {
     const worker = callingWorker(tx)
-    if ((action === 'claim') !== (id !== undefined)) {
-      throw new SquadError('invalid_input', 'The action "claim" and "id" go together: pass both, or neither.')
+    if (action === 'mine' || action === 'board') {
+      const mine = action === 'board' ? {} : { assignee: worker.name, status: [...UNFINISHED] }
+      return describePage(readBoard(tx, { ...filter, ...mine, limit: PAGE }))
     }
-    if (id !== undefined) claimFor(tx, getTask(tx, id), worker)
-    const mine = action === 'board' ? {} : { assignee: worker.name, status: [...UNFINISHED] }
-    return { claimed: id !== undefined, ...readBoard(tx, { ...filter, ...mine, limit: PAGE }) }
+    if (id === undefined) throw new SquadError('invalid_input', `The action "${action}" needs the task's "id".`)
+    const task = getTask(tx, id)
+    if (action === 'result') return readResult(tx, task.id, offset).text
+    claimFor(tx, task, worker)
+    return `Claimed #${task.id}. Do not start it now: Squad sends it when its turn comes.`
   },
-  render: (page) =>
-    lines(page.claimed && 'Claimed. Do not start it now: Squad sends it when its turn comes.', describePage(page)),
+  render: (text) => text,
 })

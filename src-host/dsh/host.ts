@@ -3,7 +3,7 @@ import type { Access, Activity, Catalog, Health } from '../contract/squad.ts'
 /** All that Squad asks of DSH. Synchronous methods only read memory, so a transaction may call them. */
 export interface Host {
   problems(): Health['problems']
-  catalog(): Catalog & { providers: string[] }
+  catalog(): Catalog
   refreshCatalog(): Promise<void>
 
   /** Undefined unless the session is in memory. */
@@ -38,6 +38,8 @@ export interface Host {
   stop(session: string): Promise<void>
   /** What the session has done since a message. */
   recap(session: string, sinceMessageId: string): Promise<Recap>
+  /** Whether the session is idle and Squad opened it, so that `release` would free it. */
+  isReleasable(session: string): boolean
   /** Frees the memory of an idle session that Squad opened. */
   release(session: string): Promise<void>
   /** Hides the session, and removes `emptyWorkspace` if no other session is listed under it. */
@@ -55,12 +57,13 @@ export interface HostListener {
   changed(session: string): void
   activity(session: string, activity: Activity | null): void
   callFinished(call: FinishedCall): void
-  stepFinished(session: string, failedCall: string | undefined): void
+  /** Every call of a step has ended. Text that it returns goes to the model, and keeps the turn going. */
+  stepFinished(session: string, failedCall: string | undefined): string | undefined
   /** Called as a model request starts. The function it returns is called when the request ends. */
   requestStarted(request: ModelRequest): (end: RequestEnd) => void
   /** `native` shows DSH's own prompt as well. Resolves to undefined if nobody decided. */
   permission(request: PermissionRequest, native: Native<boolean | undefined>): Promise<boolean | undefined>
-  /** Resolves to the answers in order, or to undefined if DSH's own form was answered first. */
+  /** Resolves to the answers in order, empty where dismissed, or to undefined to leave it to DSH's own form. */
   questions(request: QuestionRequest, native: Native<unknown>): Promise<string[] | undefined>
 }
 

@@ -1,5 +1,5 @@
 import type { z } from 'zod'
-import type { Command, Feature, Query } from './types.ts'
+import type { Command, Feature, GlobalQuery, Query } from './types.ts'
 
 // These only steer type inference, so that the panel's types follow from the definitions.
 
@@ -8,6 +8,8 @@ export const defineCommand = <const Name extends string, Input extends z.ZodType
 ) => command
 
 export const defineQuery = <Input extends z.ZodType>(query: Query<Input>) => query
+
+export const defineGlobalQuery = <Input extends z.ZodType>(query: GlobalQuery<Input>) => query
 
 export const defineFeature = <const Commands extends readonly Command[] = []>(
   feature: Omit<Feature, 'commands'> & { commands?: Commands },

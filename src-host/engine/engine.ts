@@ -89,6 +89,14 @@ export class Engine implements Core {
     return result
   }
 
+  /** Recovers what was stored, and keeps time until the engine closes. */
+  start(): void {
+    if (this.closed.aborted) return
+    const timer = setInterval(() => this.tick(), this.settings.tick_ms).unref()
+    this.closed.addEventListener('abort', () => clearInterval(timer))
+    this.tick()
+  }
+
   /** Becomes the writer if it can, and lets time pass for every squad. The first call is the start-up. */
   tick(): void {
     this.guard(() => {
@@ -157,7 +165,6 @@ export class Engine implements Core {
   close(): void {
     this.outbox.close()
     this.#closing.abort()
-    this.#options.store.close()
   }
 
   #commit<Result>(work: () => Result): Result {

@@ -1,6 +1,6 @@
 import type { z } from 'zod'
 import type { Settings } from '../contract/settings.ts'
-import type { StreamMessage } from '../contract/squad.ts'
+import type { StreamMessage, WorkerView } from '../contract/squad.ts'
 import type { Card, Report, TaskStatus, WaitReason } from '../contract/task.ts'
 import type { Floor } from '../dispatch/floor.ts'
 import type { FinishedCall, Host, ModelError, ModelRequest, RequestEnd, Step, ToolCall } from '../dsh/host.ts'
@@ -82,6 +82,11 @@ export interface Query<Input extends z.ZodType = z.ZodType> {
   run(view: View, input: z.output<Input>): unknown
 }
 
+/** A read that belongs to no one squad. */
+export interface GlobalQuery<Input extends z.ZodType = z.ZodType> extends Omit<Query<Input>, 'run'> {
+  run(core: Core, input: z.output<Input>): unknown
+}
+
 /** Something that must happen in DSH after a commit. It may run again after a crash, so it is idempotent. */
 export interface Effect<Payload = unknown> {
   kind: string
@@ -100,7 +105,7 @@ export interface AskKind {
   freeText: boolean
   /** An answer that matches an option arrives in that option's spelling. */
   answered(tx: Tx, ask: Ask, answer: string): void
-  /** An ask that an attempt waits on parks the task by default. */
+  /** Called after the task that waited on the ask, if any, has been parked. */
   dismissed?(tx: Tx, ask: Ask): void
 }
 
@@ -113,10 +118,14 @@ export type Gate =
 export interface Parts {
   commands: Command
   queries: Query
+  globalQueries: GlobalQuery
   effects: Effect
   askKinds: AskKind
   gates: Gate
-  /** Returns false to refuse the next model request of a member or its subagent. */
+  /**
+   * Returns false to refuse the next model request of a member or its subagent. The worker's task goes back to the
+   * gates, so a gate (for the orchestrator, a wake gate) must hold for as long as this does.
+   */
   stepGates: (core: Core, member: Member, step: Step) => boolean
   /** Returns false to keep the orchestrator from being woken for now. */
   wakeGates: (view: View) => boolean
@@ -137,6 +146,12 @@ export interface Parts {
   cardFields: (view: View, task: Task) => Partial<Card>
   /** A further paragraph of a task's prompt. */
   taskPrompt: (view: View, task: Task, worker: Worker) => string | undefined
+  /** A further paragraph of a member's system prompt. Keep it the same between requests, for the provider's cache. */
+  rolePrompt: (view: View, member: Member) => string | undefined
+  /** Further fields of a worker in the roster. */
+  workerFields: (view: View, worker: Worker) => Partial<WorkerView>
+  /** A few words after the heading of a result that the orchestrator reads. */
+  resultNotes: (view: View, task: Task) => string | undefined
   /** A further line of `squad_status`. */
   statusLines: (view: View) => string | undefined
 }

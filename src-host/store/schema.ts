@@ -1,5 +1,7 @@
+import type { Migrations } from './store.ts'
+
 /** The core's tables. Long text comes last in a row, or has its own table, so that reading the rest stays cheap. */
-export const CORE_MIGRATIONS = [
+const CORE_MIGRATIONS = [
   `
 CREATE TABLE squads (
   id INTEGER PRIMARY KEY,
@@ -200,3 +202,10 @@ CREATE INDEX outbox_lanes ON outbox (lane, id);
 CREATE INDEX outbox_by_attempt ON outbox (attempt_id);
 `,
 ]
+
+export function migrationsOf(features: readonly { name: string; migrations?: readonly string[] }[]): Migrations {
+  return {
+    core: CORE_MIGRATIONS,
+    ...Object.fromEntries(features.map(({ name, migrations = [] }) => [name, migrations])),
+  }
+}

@@ -26,7 +26,7 @@ export function toolsFor(engine: Engine, kind: ToolUser): Tool[] {
     .map((command) => toTool(engine, command)))
 }
 
-function toTool(engine: Engine, command: Command): Tool {
+export function toTool(engine: Engine, command: Command): Tool {
   return {
     name: `squad_${command.name}`,
     description: command.description,

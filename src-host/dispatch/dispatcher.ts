@@ -1,0 +1,82 @@
+import { changeStatus, updateTask } from '../board/tasks.ts'
+import type { Tx, View } from '../engine/types.ts'
+import type { Task, Worker } from '../store/rows.ts'
+import { beginAttempt, updateAttempt } from './attempts.ts'
+import { Floor, type Work } from './floor.ts'
+import { pendingMessages, tellWorker } from './messages.ts'
+import { NUDGES } from './prompts.ts'
+
+/** How far past blocked tasks a worker looks for one that it can start. */
+const LOOKAHEAD = 200
+/** The first task nearly always starts, so the rest are read only when it can't. */
+const FIRST_LOOK = 1
+
+const READY = "squad_id = ? AND status = 'todo' AND unmet = 0"
+
+/** Starts everything that the gates allow: interrupted work first, then the rest in board order. */
+export function dispatch(tx: Tx): void {
+  const floor = new Floor(tx)
+  for (const work of floor.work) resumeIfHeld(tx, floor, work)
+  if (readyTasks(tx, 1).length === 0) return
+  const offers = floor.workers.flatMap((worker) => {
+    const task = nextTask(floor, worker)
+    return task ? [{ worker, position: task.position }] : []
+  })
+  for (const { worker } of offers.toSorted((a, b) => a.position - b.position)) {
+    // Each start may take the task, the files or the slot that the next worker had in view.
+    const task = nextTask(floor, worker)
+    if (task) start(tx, floor, task, worker)
+  }
+}
+
+/** Tasks whose prerequisites are done and that have yet to start, in no particular order. */
+export function readyTasks({ db, squad }: View, limit: number): Task[] {
+  return db.all(`SELECT * FROM tasks INDEXED BY queued_tasks WHERE ${READY} LIMIT ?`, squad.id, limit)
+}
+
+function nextTask(floor: Floor, worker: Worker): Task | undefined {
+  if (floor.workOf(worker) || floor.workerReason(worker)) return undefined
+  for (const queue of [ownQueue, unassigned]) {
+    for (const limit of [FIRST_LOOK, LOOKAHEAD]) {
+      const tasks = queue(floor.view, worker, limit)
+      const task = tasks.find((candidate) => !floor.reason(candidate, worker))
+      if (task) return task
+      if (tasks.length === 0) break
+    }
+  }
+  return undefined
+}
+
+function ownQueue({ db, squad }: View, worker: Worker, limit: number): Task[] {
+  const sql = `SELECT * FROM tasks INDEXED BY queued_tasks WHERE ${READY} AND assignee = ? ORDER BY position LIMIT ?`
+  return db.all(sql, squad.id, worker.name, limit)
+}
+
+function unassigned({ db, squad }: View, worker: Worker, limit: number): Task[] {
+  const sql = `SELECT * FROM tasks INDEXED BY ready_tasks WHERE ${READY} AND assignee IS NULL AND project = ? AND persona IS ?
+    ORDER BY position LIMIT ?`
+  const personas = [...(worker.access === 'write' ? [null] : []), ...(worker.role ? [worker.role] : [])]
+  return personas
+    .flatMap((persona) => db.all<Task>(sql, squad.id, worker.project, persona, limit))
+    .toSorted((a, b) => a.position - b.position)
+    .slice(0, limit)
+}
+
+function start(tx: Tx, floor: Floor, task: Task, worker: Worker): void {
+  if (task.assignee === null) updateTask(tx, task, 'assigned', { assignee: worker.name })
+  const attempt = beginAttempt(tx, task, worker)
+  changeStatus(tx, task, 'started')
+  tellWorker(tx, attempt, { purpose: 'task' })
+  floor.started({ attempt, task })
+}
+
+function resumeIfHeld(tx: Tx, floor: Floor, { attempt, task }: Work): void {
+  const worker = floor.worker(attempt.worker)
+  if (attempt.outcome || task.status !== 'todo' || !worker || floor.reason(task, worker)) return
+  changeStatus(tx, task, 'started')
+  updateAttempt(tx, attempt, { running_since: tx.now })
+  if (!tx.host.isBusy(attempt.session_id) && pendingMessages(tx, attempt).length === 0) {
+    tellWorker(tx, attempt, { purpose: 'nudge', text: NUDGES.resumed(task) })
+  }
+  floor.started({ attempt, task })
+}

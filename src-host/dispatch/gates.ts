@@ -1,0 +1,63 @@
+import type { WaitReason } from '../contract/task.ts'
+import type { Gate } from '../engine/types.ts'
+import type { Worker } from '../store/rows.ts'
+import { isStopping } from './attempts.ts'
+import type { Floor } from './floor.ts'
+import { rootsOverlap, scopeRoots } from './scopes.ts'
+
+function paused({ view }: Floor, worker: Worker): WaitReason | undefined {
+  if (view.squad.paused_by) return { code: 'squad_paused' }
+  return worker.paused_by ? { code: 'worker_paused', worker: worker.name } : undefined
+}
+
+function available({ view }: Floor, { name, state, project, session_id: session }: Worker): WaitReason | undefined {
+  if (state === 'needs_consent') return { code: 'project_consent', project }
+  if (state === 'starting') return { code: 'worker_starting', worker: name }
+  if (state === 'unavailable') return { code: 'worker_unavailable', worker: name }
+  if (isStopping(view, session)) return { code: 'handover', worker: name }
+  const isInChat = view.host.isBusy(session) && view.host.isPersonDriven(session)
+  return isInChat ? { code: 'worker_in_chat', worker: name } : undefined
+}
+
+function concurrency(floor: Floor): WaitReason | undefined {
+  const limit = floor.view.squad.concurrency
+  return floor.work.filter(({ task }) => task.status === 'running').length >= limit
+    ? { code: 'concurrency', limit }
+    : undefined
+}
+
+/** Another writer whose scopes `clash`. Readers neither wait nor make anyone wait. */
+function otherWriter(floor: Floor, worker: Worker, clash: (roots: string[]) => boolean): WaitReason | undefined {
+  if (worker.access !== 'write') return undefined
+  const other = floor.work.find(
+    ({ attempt, task }) =>
+      attempt.worker !== worker.name &&
+      floor.worker(attempt.worker)?.access !== 'read-only' &&
+      clash(floor.rootsOf(task)),
+  )
+  return other && { code: 'write_scope', task: other.task.id, worker: other.attempt.worker }
+}
+
+/** Saves looking through a queue when one task holds the whole folder. */
+function folderHeld(floor: Floor, worker: Worker): WaitReason | undefined {
+  const [folder = ''] = scopeRoots(worker.project, [])
+  return otherWriter(floor, worker, (roots) => roots.some((root) => folder.startsWith(root)))
+}
+
+export const CORE_GATES: Gate[] = [
+  { per: 'worker', check: paused },
+  { per: 'worker', check: available },
+  { per: 'worker', check: concurrency },
+  { per: 'worker', check: folderHeld },
+  {
+    per: 'task',
+    check(floor, task) {
+      const stopping = floor.workOn(task)?.attempt
+      return stopping?.outcome ? { code: 'handover', worker: stopping.worker } : undefined
+    },
+  },
+  {
+    per: 'task',
+    check: (floor, task, worker) => otherWriter(floor, worker, (roots) => rootsOverlap(roots, floor.rootsOf(task))),
+  },
+]

@@ -1,0 +1,32 @@
+import { isAbsolute, relative, resolve, sep } from 'node:path'
+import picomatch from 'picomatch'
+import { SquadError } from '../contract/errors.ts'
+import { isWithin } from '../roster/projects.ts'
+
+/** Globs relative to the project, with forward slashes. No scopes means the whole folder. */
+export function normalizeScopes(project: string, scopes: readonly string[]): string[] {
+  const normalized = scopes.map((scope) => {
+    const path = resolve(project, isAbsolute(scope) ? scope : scope.replaceAll('\\', '/'))
+    if (scope.startsWith('!') || scope.startsWith('~') || !isWithin(project, path)) {
+      throw new SquadError(
+        'invalid_input',
+        `The write scope ${JSON.stringify(scope)} is not a path inside ${project}. Give paths or globs relative to that folder.`,
+      )
+    }
+    return relative(project, path).replaceAll(sep, '/')
+  })
+  return normalized.some((scope) => scope === '' || scope === '**') ? [] : [...new Set(normalized)]
+}
+
+/**
+ * The folders and files that scopes can reach: each glob's fixed start, as an absolute path. Lower case, because
+ * taking turns needlessly costs less than two writers in one file.
+ */
+export function scopeRoots(project: string, scopes: readonly string[]): string[] {
+  const bases = scopes.length > 0 ? scopes.map((scope) => picomatch.scan(scope).base) : ['']
+  return bases.map((base) => `${resolve(project, base)}${sep}`.replace(sep + sep, sep).toLowerCase())
+}
+
+export function rootsOverlap(some: readonly string[], others: readonly string[]): boolean {
+  return some.some((one) => others.some((other) => one.startsWith(other) || other.startsWith(one)))
+}

@@ -1,0 +1,37 @@
+import type { Catalog } from '../contract/squad.ts'
+import type { Host } from './host.ts'
+import type { Context } from './types.ts'
+
+/** Models and presets can only be listed asynchronously, so a transaction reads the last listing. */
+export function followCatalog(ctx: Context, log: (error: unknown) => void): Pick<Host, 'catalog' | 'refreshCatalog'> {
+  let listed: Pick<Catalog, 'models' | 'presets'> = { models: [], presets: [] }
+
+  async function refreshCatalog(): Promise<void> {
+    const llm = ctx.get('llm')
+    const modelsOf = async ({ id }: { id: string }) =>
+      ((await llm?.listModels(id)) ?? []).map((model) => `${id}/${model.id}`)
+    const models = await Promise.allSettled((llm?.listProviders() ?? []).map(modelsOf))
+    const presets = (await ctx.get('agentPresets')?.list()) ?? []
+    listed = {
+      models: models.flatMap((listing) => (listing.status === 'fulfilled' ? listing.value : [])),
+      presets: presets.map(({ id }) => id),
+    }
+  }
+
+  const refresh = () => void refreshCatalog().catch(log)
+  ctx.on('llm/adapters-updated', refresh)
+  ctx.inject(['llm'], refresh)
+  ctx.inject(['agentPresets'], refresh)
+
+  return {
+    refreshCatalog,
+    catalog() {
+      const selection = ctx.get('agentDefaultModel')?.currentSelection()
+      return {
+        ...listed,
+        workspaces: (ctx.get('workspaceRegistry')?.list() ?? []).map(({ title, path }) => ({ name: title, path })),
+        default_model: selection ? `${selection.provider}/${selection.model}` : null,
+      }
+    },
+  }
+}

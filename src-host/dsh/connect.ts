@@ -1,0 +1,109 @@
+import { followCatalog } from './catalog.ts'
+import { driveSessions } from './delivery.ts'
+import type { Host, HostListener } from './host.ts'
+import { isSubagent, LiveSessions, type Link } from './live.ts'
+import { isFromPerson } from './messages.ts'
+import { shareRequestsToPerson } from './person.ts'
+import { applyRoles } from './roles.ts'
+import { missingServices } from './services.ts'
+import { manageSessions } from './sessions.ts'
+import { guardSteps } from './steps.ts'
+import { followTurns } from './turns.ts'
+import type { Agent, Context } from './types.ts'
+
+/** Builds the plugin on a host, and then starts telling the plugin's listener what happens in DSH. */
+export function connect<Plugin>(
+  ctx: Context,
+  log: (error: unknown) => void,
+  build: (host: Host) => Plugin,
+  listenerFor: (plugin: Plugin) => HostListener,
+): Plugin {
+  const live = new LiveSessions(ctx)
+  const link: Link = {
+    ctx,
+    live,
+    get listener() {
+      return listener
+    },
+    safely(work) {
+      try {
+        return work()
+      } catch (error) {
+        return void log(error)
+      }
+    },
+  }
+  const plugin = build({
+    ...followCatalog(ctx, log),
+    ...readSessions(ctx, live),
+    ...manageSessions(link),
+    ...driveSessions(link),
+    problems: () => missingServices(ctx),
+    refreshRole: (session) => refreshRole(session),
+  })
+  const listener = listenerFor(plugin)
+  const refreshRole = applyRoles(link)
+  followTurns(link)
+  guardSteps(link)
+  shareRequestsToPerson(link)
+  return plugin
+}
+
+function readSessions(ctx: Context, live: LiveSessions) {
+  const accessOf = ({ session }: Agent) =>
+    (ctx.get('sandboxPolicy')?.resolve({ session }).mode ?? 'read-only') === 'read-only' ? 'read-only' : 'write'
+  return {
+    describe(session) {
+      const agent = live.agent(session)
+      if (!agent) return undefined
+      const member = live.member(session)
+      return {
+        folder: agent.session.header.cwd,
+        // Finding it reads the whole log, and every transaction asks.
+        access: member ? (member.access ??= accessOf(agent)) : accessOf(agent),
+        archived: ctx.get('workspaceRegistry')?.archivedSessionIds.includes(agent.id) ?? false,
+        isSubagent: isSubagent(agent),
+        provider: agent.session.requestHeader()?.config.provider ?? agent.options.provider,
+      }
+    },
+    isBusy: (session) => live.agent(session)?.status === 'running',
+    lastTurn: (session) => live.member(session)?.lastTurn,
+    isPersonDriven: (session) => live.member(session)?.stepsSincePerson !== undefined,
+    hasPersonMessage(session) {
+      const inbox = live.agent(session)?.inbox
+      return inbox !== undefined && [...inbox.nextStep, ...inbox.nextTurn].some(isFromPerson)
+    },
+    children: (session) => live.children(session),
+    activity: (session) => live.member(session)?.activity ?? null,
+    lastActiveAt: (session) => live.member(session)?.lastActiveAt,
+    siblingCalls(session) {
+      const calls = live.member(session)?.calls
+      return { failed: calls?.failed, pending: (calls?.unfinished ?? 0) > 1 }
+    },
+  } satisfies Partial<Host>
+}
+
+/** Registers a slash command, which costs no model request. A throw becomes its error text. */
+export function addSlashCommand(
+  ctx: Context,
+  command: { name: string; description: string; hint: string; run(session: string, text: string): Promise<string> },
+): void {
+  ctx.inject(['commands'], (scope) => {
+    scope.commands.register({
+      name: command.name,
+      description: command.description,
+      input: { hint: command.hint },
+      handler: ({ agent, rawInput }) =>
+        command.run(agent.id, rawInput.trim()).then(
+          (text) => ({ kind: 'success' as const, text }),
+          (error: Error) => ({ kind: 'error' as const, text: error.message }),
+        ),
+    })
+  })
+}
+
+/** Calls `ready` once DSH has loaded all its plugins, so that what Squad needs of them is there. */
+export function whenLoaded(ctx: Context, ready: () => void): void {
+  const loader = ctx.get('loader') as { await?(): Promise<unknown> } | undefined
+  void Promise.resolve(loader?.await?.()).then(ready, ready)
+}

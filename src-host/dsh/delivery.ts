@@ -1,0 +1,66 @@
+import { indexOfMessage, recapSince } from './calls.ts'
+import type { Host, Message } from './host.ts'
+import type { Link } from './live.ts'
+import { isFromSquad, toUserMessage } from './messages.ts'
+import { need } from './services.ts'
+import { inspect } from './sessions.ts'
+import { STOP_REASON } from './turns.ts'
+import type { Agent } from './types.ts'
+
+const JOB_EXIT_MS = 10_000
+
+/** Starts and stops a session's turns. */
+export function driveSessions(link: Link): Pick<Host, 'hasConsumed' | 'deliver' | 'stop' | 'recap'> {
+  const { ctx, live } = link
+  const eventsOf = async (session: string) =>
+    live.agent(session)?.session.events ?? (await inspect(ctx, session))?.events ?? []
+  return {
+    hasConsumed: async (session, id) => indexOfMessage(await eventsOf(session), id) >= 0,
+    // A log that can't be read must not keep a stopped task from moving on.
+    recap: async (session, id) => recapSince(await eventsOf(session).catch(() => []), id),
+    async deliver(session, message) {
+      const agent = live.agent(session)
+      if (!agent) throw new Error('The session was unloaded.')
+      await sendAndAwait(link, agent, message)
+      await need(ctx, 'sessions').flush(agent.session)
+    },
+    stop: (session) => stop(link, session),
+  }
+}
+
+async function sendAndAwait({ ctx, live, listener }: Link, agent: Agent, message: Message): Promise<void> {
+  // After a crash, DSH's inbox may still hold this message or withdrawn ones.
+  for (const pending of [...agent.inbox.nextStep, ...agent.inbox.nextTurn].filter(isFromSquad)) {
+    if (pending.id === message.id || !listener.isCurrent(pending.id)) agent.inbox.remove(pending.id)
+  }
+  const outgoing = toUserMessage(agent.session, message)
+  const consumed = Promise.withResolvers<boolean>()
+  const stopListening = ctx.on('session/event', (_session, event) => {
+    if (event.type === 'user/message' && event.data.id === outgoing.id) consumed.resolve(true)
+  })
+  try {
+    if (message.steer) agent.steer(outgoing)
+    else agent.followup(outgoing)
+    if (await Promise.race([consumed.promise, agent.whenIdle()])) return
+  } finally {
+    stopListening()
+  }
+  agent.inbox.remove(outgoing.id)
+  const turn = live.member(agent.id)?.lastTurn
+  throw new Error(turn?.kind === 'error' ? turn.error.message : 'The session stopped before it had read the message.')
+}
+
+async function stop({ ctx, live }: Link, session: string): Promise<void> {
+  const agent = live.agent(session)
+  if (!agent) return
+  const subagents = live.subagentsOf(session)
+  const jobs = live.runningJobs(session)
+  for (const running of [agent, ...subagents])
+    running.cancel({ kind: 'hook', reason: STOP_REASON }, { keepInbox: running === agent })
+  for (const { owner, job } of jobs) ctx.get('jobs')?.kill(job.id, owner, STOP_REASON)
+  await Promise.allSettled([
+    ...jobs.map(({ owner, job }) => ctx.get('jobs')?.wait(job.id, JOB_EXIT_MS, owner)),
+    ...subagents.map((subagent) => subagent.whenIdle()),
+  ])
+  await agent.whenIdle()
+}

@@ -1,0 +1,110 @@
+import type { Access, Activity } from '../contract/squad.ts'
+import type { HostListener, Role, TurnEnd } from './host.ts'
+import { isFromPerson, isFromSquad } from './messages.ts'
+import type { Agent, Context, SessionId } from './types.ts'
+
+/** What Squad knows of a member's session while it is in memory. None of it is stored. */
+export class LiveSession {
+  readonly agent: Agent
+  role: Role
+  lastTurn: TurnEnd | undefined
+  lastWords = ''
+  lastActiveAt = Date.now()
+  activity: Activity | null = null
+  access: Access | undefined
+  /** Undefined once Squad has spoken since the person did. */
+  stepsSincePerson: number | undefined
+  /** Set when Squad refuses a step, to tell that from another plugin's refusal. */
+  wasRefused = false
+  /** The tool calls of the running step. */
+  calls: { unfinished: number; failed: string | undefined } = { unfinished: 0, failed: undefined }
+
+  constructor(agent: Agent, role: Role) {
+    this.agent = agent
+    this.role = role
+    // A chat becomes an orchestrator mid-turn, and a turn can outlast a reload of the plugin.
+    const events = agent.status === 'running' ? agent.session.events : []
+    const spoken = events.findLast(
+      (event) => event.type === 'user/message' && (isFromPerson(event.data) || isFromSquad(event.data)),
+    )
+    if (spoken?.type === 'user/message' && isFromPerson(spoken.data)) this.stepsSincePerson = 0
+  }
+}
+
+export const isSubagent = (agent: Agent) => agent.session.header.origin === 'subagent'
+
+/** The members that are in memory, and which subagents descend from which chat. */
+export class LiveSessions {
+  readonly #ctx: Context
+  readonly #members = new Map<string, LiveSession>()
+  readonly #subagents = new Map<string, { agent: Agent; top: string }>()
+
+  constructor(ctx: Context) {
+    this.#ctx = ctx
+  }
+
+  agent(session: string): Agent | undefined {
+    return this.#ctx.get('agents')?.get(session as SessionId)
+  }
+
+  /** The chat at the top of the session's tree of subagents. */
+  topOf(session: string): string {
+    return this.#subagents.get(session)?.top ?? session
+  }
+
+  member(session: string): LiveSession | undefined {
+    return this.#members.get(session)
+  }
+
+  /** The member that is the session, or that the session descends from. */
+  owner(session: string | undefined): LiveSession | undefined {
+    return session === undefined ? undefined : this.#members.get(this.topOf(session))
+  }
+
+  subagentsOf(session: string): Agent[] {
+    return [...this.#subagents.values()].filter(({ top }) => top === session).map(({ agent }) => agent)
+  }
+
+  runningJobs(session: string) {
+    const agent = this.agent(session)
+    const owners = [...(agent ? [agent] : []), ...this.subagentsOf(session)]
+    return owners.flatMap((owner) =>
+      (this.#ctx.get('jobs')?.list(owner) ?? [])
+        .filter((job) => job.ownerSession === owner.id && (job.status === 'running' || job.status === 'stopping'))
+        .map((job) => ({ owner, job })),
+    )
+  }
+
+  children(session: string): string[] {
+    const subagents = this.subagentsOf(session).filter(({ status }) => status === 'running')
+    return [
+      ...subagents.map(({ id }) => `subagent ${id}`),
+      ...this.runningJobs(session).map(({ job }) => `job ${job.id} (${job.label.slice(0, 60)})`),
+    ]
+  }
+
+  addSubagent(agent: Agent): void {
+    this.#subagents.set(agent.id, { agent, top: this.topOf(String(agent.session.header.parentSession)) })
+  }
+
+  setRole(agent: Agent, role: Role): void {
+    const known = this.#members.get(agent.id)
+    if (!role.member) this.#members.delete(agent.id)
+    else if (known?.agent === agent) known.role = role
+    else this.#members.set(agent.id, new LiveSession(agent, role))
+  }
+
+  forget(agent: Agent): void {
+    if (this.#members.get(agent.id)?.agent === agent) this.#members.delete(agent.id)
+    if (this.#subagents.get(agent.id)?.agent === agent) this.#subagents.delete(agent.id)
+  }
+}
+
+/** What every part of the adapter works with. */
+export interface Link {
+  ctx: Context
+  live: LiveSessions
+  listener: HostListener
+  /** Runs work that DSH called for, so that no throw reaches DSH. */
+  safely<Result>(work: () => Result): Result | undefined
+}

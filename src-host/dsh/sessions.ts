@@ -1,0 +1,109 @@
+import { PermanentError, type Host, type WorkerSession } from './host.ts'
+import type { Link } from './live.ts'
+import { need } from './services.ts'
+import type { AgentHandle, Context, SessionEvent, SessionId } from './types.ts'
+
+const isNotFound = (error: unknown) => error instanceof Error && /^session ".*" not found/.test(error.message)
+
+/** The session's header and log, without waking it. Undefined if there is no such session. */
+export async function inspect(ctx: Context, session: string) {
+  try {
+    return await need(ctx, 'sessionPersistence').inspect(session as SessionId)
+  } catch (error) {
+    if (isNotFound(error)) return undefined
+    throw error
+  }
+}
+
+async function composition(ctx: Context, wanted: string | undefined) {
+  const presets = ctx.get('agentPresets')
+  const agentPreset = (await presets?.resolve(wanted))?.id
+  return { agentPreset, setup: async (agentCtx: Context) => void (await presets?.mount(agentCtx, agentPreset)) }
+}
+
+async function create(
+  ctx: Context,
+  session: string,
+  { folder, title, preset, provider, model }: WorkerSession,
+): Promise<AgentHandle> {
+  const { agentPreset, setup } = await composition(ctx, preset ?? undefined)
+  const meta = { cwd: folder, ...(agentPreset && { agentPreset }) }
+  const handle = await need(ctx, 'agents').create({
+    sessionId: session as SessionId,
+    meta,
+    agentOptions: { provider, model },
+    setup,
+  })
+  ctx.get('sessionTitle')?.rename(handle.agent.session, title)
+  return handle
+}
+
+function lastModel(events: readonly SessionEvent[]) {
+  const header = events.findLast((event) => event.type === 'request/header')
+  return header?.data.header.config
+}
+
+async function load(ctx: Context, session: string, worker: WorkerSession | undefined): Promise<AgentHandle> {
+  const stored = await inspect(ctx, session)
+  if (!stored && worker?.create) return create(ctx, session, worker)
+  if (!stored) throw new PermanentError('Its DSH session has been deleted.')
+  const chosen = stored.events.findLast((event) => event.type === 'agent-preset/selected')
+  const { setup } = await composition(ctx, chosen?.data.agentPreset ?? stored.meta.agentPreset)
+  const { provider, model } = worker ?? lastModel(stored.events) ?? need(ctx, 'agentDefaultModel').currentSelection()
+  return need(ctx, 'agents').resume({ resumeSessionId: session as SessionId, agentOptions: { provider, model }, setup })
+}
+
+type Sessions = Pick<Host, 'open' | 'attach' | 'confine' | 'isReleasable' | 'release' | 'archive'>
+
+/** Brings sessions into memory and into DSH's sidebar, and takes them out again. */
+export function manageSessions({ ctx, live }: Link): Sessions {
+  const handles = new Map<string, AgentHandle>()
+  /** The load or release under way for each session. */
+  const changing = new Map<string, Promise<void>>()
+  const inTurn = (session: string, change: () => Promise<void>) => {
+    const done = (changing.get(session) ?? Promise.resolve()).then(change)
+    const settled = done
+      .catch(() => {})
+      .then(() => void (changing.get(session) === settled && changing.delete(session)))
+    changing.set(session, settled)
+    return done
+  }
+  const isReleasable = (session: string) =>
+    handles.get(session)?.agent.status === 'idle' && live.children(session).length === 0
+  ctx.on('agent/disposed', ({ agent }) => void (handles.get(agent.id)?.agent === agent && handles.delete(agent.id)))
+
+  return {
+    isReleasable,
+    open: (session, worker) =>
+      inTurn(session, async () => {
+        try {
+          if (!live.agent(session)) handles.set(session, await load(ctx, session, worker))
+        } catch (error) {
+          // A browser may have opened it first.
+          if (!live.agent(session)) throw error
+        }
+      }),
+    release: (session) =>
+      inTurn(session, async () => (isReleasable(session) ? handles.get(session)?.dispose() : undefined)),
+    confine(session, access) {
+      const agent = live.agent(session)
+      if (agent) need(ctx, 'permissionPresets').set(agent.session, access === 'write' ? 'workspace-write' : 'read-only')
+    },
+    async attach(session, folder) {
+      const registry = ctx.get('workspaceRegistry')
+      if (!registry) return false
+      const existing = await registry.resolveByPath(folder)
+      await (existing ?? (await registry.create(folder))).attachSession(session as SessionId)
+      return !existing
+    },
+    async archive(session, emptyWorkspace) {
+      const registry = ctx.get('workspaceRegistry')
+      if (!registry) return
+      await changing.get(session)
+      if (await inspect(ctx, session)) await registry.archiveSession(session as SessionId)
+      const workspace = registry.list().find(({ path }) => path === emptyWorkspace)
+      if (workspace?.sessionIds.every((id) => registry.archivedSessionIds.includes(id)))
+        await registry.delete(workspace.id)
+    },
+  }
+}

@@ -1,0 +1,71 @@
+import type { Admission } from './host.ts'
+import type { Link, LiveSession } from './live.ts'
+import { isFromPerson, isFromSquad } from './messages.ts'
+import type { Agent, PreStepDecision, UserMessage } from './types.ts'
+
+/** Stands before every model request of a member or its subagent. */
+export function guardSteps(link: Link): void {
+  const { ctx, live, listener, safely } = link
+  ctx.on(
+    'agent/pre-step',
+    async ({ agent, messages, step }, next) => {
+      const owner = live.owner(agent.id)
+      if (!owner) return next()
+      const isWanted = (message: UserMessage) => !isFromSquad(message) || safely(() => listener.isCurrent(message.id))
+      const refusal = () => refuseIfDue(link, owner, agent, messages.filter(isWanted), step)
+      // The other listeners can take long, and compaction among them makes a request of its own.
+      const decision = refusal() ?? (await next())
+      if (decision.kind === 'reject') return decision
+      return refusal() ?? { ...decision, messages: decision.messages.filter(isWanted) }
+    },
+    { prepend: true },
+  )
+  ctx.on(
+    'agent/request',
+    async ({ agent }, next) => {
+      const config = await next()
+      // Opening a worker's chat would otherwise give it the default model.
+      const own = safely(() => live.member(agent.id)?.role.model?.())
+      return !own || (own.provider === config.provider && own.model === config.model) ? config : own
+    },
+    { prepend: true },
+  )
+  ctx.on('agent/status', ({ agent, status }) => {
+    if (status === 'idle' && live.member(agent.id)?.lastTurn?.kind === 'halted')
+      queueMicrotask(() => safely(() => resendPersonMessages(agent)))
+  })
+}
+
+function refuseIfDue(
+  { listener, safely }: Link,
+  owner: LiveSession,
+  agent: Agent,
+  wanted: UserMessage[],
+  step: number,
+): PreStepDecision | undefined {
+  const fromSubagent = agent !== owner.agent
+  const fromSquad = wanted.some(isFromSquad)
+  const sincePerson = fromSquad || owner.stepsSincePerson === undefined ? undefined : owner.stepsSincePerson + 1
+  const stepsSincePerson = !fromSubagent && wanted.some(isFromPerson) ? 0 : sincePerson
+  // A turn that only a withdrawn message started has nothing to say to the model.
+  const admission: Admission =
+    step === 1 && wanted.length === 0
+      ? 'drop'
+      : (safely(() => listener.admit({ session: owner.agent.id, fromSubagent, stepsSincePerson, fromSquad })) ??
+        'allow')
+  if (admission === 'allow') return undefined
+  if (!fromSubagent) owner.wasRefused = true
+  // DSH discards what a refused step had claimed. Squad's own messages are still in the outbox.
+  const kept = admission === 'hold' ? wanted.filter((message) => !isFromSquad(message)) : []
+  for (const message of kept.toReversed()) safely(() => agent.inbox.prepend('next-step', message))
+  return { kind: 'reject' }
+}
+
+/** A halted turn leaves the inbox parked, and what the person typed must not wait for Squad. */
+function resendPersonMessages(agent: Agent): void {
+  if (agent.status !== 'idle') return
+  for (const message of [...agent.inbox.nextStep, ...agent.inbox.nextTurn].filter(isFromPerson)) {
+    agent.inbox.remove(message.id)
+    agent.followup(message)
+  }
+}

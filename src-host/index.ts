@@ -1,0 +1,69 @@
+import { z } from 'zod'
+import { Settings } from './contract/settings.ts'
+import type { Health } from './contract/squad.ts'
+import { addSlashCommand, connect, whenLoaded } from './dsh/connect.ts'
+import { dataFolder } from './dsh/services.ts'
+import type { Context } from './dsh/types.ts'
+import { serveRoutes } from './dsh/web.ts'
+import { Engine } from './engine/engine.ts'
+import { messageOf } from './engine/text.ts'
+import { FEATURES } from './features.ts'
+import { createHandler } from './http/app.ts'
+import { listenerFor } from './listener.ts'
+import { migrationsOf } from './store/schema.ts'
+import { Store } from './store/store.ts'
+import { slashCommand } from './tools/slash.ts'
+
+export const name = 'squad'
+
+/** Never throws, and exports no `Config`, because either would stop DSH from booting. Trouble shows in `health`. */
+export function apply(ctx: Context, config: unknown): void {
+  const problems: Health['problems'] = []
+  const log = (error: unknown) => console.error('[squad]', error)
+
+  const parsed = Settings.safeParse(config ?? {})
+  const settings = parsed.data ?? Settings.parse({})
+  if (parsed.error) {
+    problems.push({
+      code: 'bad_config',
+      message: `Squad's config is invalid, so the defaults apply. ${z.prettifyError(parsed.error)}`,
+    })
+  }
+
+  let engine: Engine | undefined
+  try {
+    engine = run(ctx, settings, log)
+  } catch (error) {
+    log(error)
+    problems.push({ code: 'not_running', message: messageOf(error) })
+  }
+
+  const health = (): Health => {
+    const all = [...problems, ...(engine?.problems() ?? []), ...(engine?.host.problems() ?? [])]
+    return {
+      ok: all.length === 0,
+      problems: all,
+      version: __SQUAD_VERSION__,
+      read_only: !engine?.writable,
+      banner: settings.banner ?? null,
+    }
+  }
+  serveRoutes(ctx, createHandler({ engine, health, panelFile: new URL('panel.js', import.meta.url) }))
+}
+
+function run(ctx: Context, settings: Settings, log: (error: unknown) => void): Engine {
+  const store = new Store(dataFolder(ctx), migrationsOf(FEATURES))
+  ctx.effect(() => () => store.close())
+  store.acquire()
+
+  const engine = connect(
+    ctx,
+    log,
+    (host) => new Engine({ store, host, settings, features: FEATURES, log }),
+    listenerFor,
+  )
+  ctx.effect(() => () => engine.close())
+  addSlashCommand(ctx, slashCommand(engine))
+  whenLoaded(ctx, () => engine.start())
+  return engine
+}

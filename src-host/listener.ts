@@ -1,0 +1,52 @@
+import { decidePermission, mirrorQuestions } from './asks/mirrors.ts'
+import { admit } from './dispatch/admission.ts'
+import { confirmReport } from './dispatch/report.ts'
+import type { HostListener } from './dsh/host.ts'
+import type { Engine } from './engine/engine.ts'
+import type { Member } from './engine/types.ts'
+import { memberOf } from './roster/members.ts'
+import { roleOf } from './tools/roles.ts'
+
+/** Routes what happens in DSH to the part of Squad that it concerns. A read-only Squad only hands out roles. */
+export function listenerFor(engine: Engine): HostListener {
+  const ifMember = <Result>(session: string, work: (member: Member) => Result): Result | undefined => {
+    const member = engine.writable ? memberOf(engine, session) : undefined
+    return member && work(member)
+  }
+  const nameOf = ({ squadId }: Member) => engine.view(squadId).squad.name
+  return {
+    roleOf: (session) => roleOf(engine, session),
+    isCurrent: (id) => engine.writable && engine.db.get('SELECT 1 FROM outbox WHERE message_id = ?', id) !== undefined,
+    admit: (step) => ifMember(step.session, (member) => admit(engine, member, step)) ?? 'allow',
+    consumed: (session, id) => ifMember(session, () => engine.outbox.markConsumed(id)),
+    changed: (session) =>
+      ifMember(session, (member) => {
+        // An empty transaction still settles, which is what reacts to the change.
+        engine.transact(member.squadId, () => {})
+        if (engine.isWatched()) engine.announce({ type: 'stale', squad: nameOf(member) })
+      }),
+    activity(session, activity) {
+      if (!engine.isWatched()) return
+      ifMember(
+        session,
+        (member) =>
+          member.worker &&
+          engine.announce({ type: 'activity', squad: nameOf(member), worker: member.worker.name, activity }),
+      )
+    },
+    callFinished: (call) =>
+      ifMember(call.session, (member) => engine.parts('onCall').forEach((part) => part(engine, member, call))),
+    stepFinished: (session, failedCall) => ifMember(session, (member) => confirmReport(engine, member, failedCall)),
+    requestStarted(request) {
+      const endings = ifMember(request.session, (member) =>
+        engine.parts('onRequest').map((part) => part(engine, member, request)),
+      )
+      return (end) => endings?.forEach((ended) => engine.guard(() => ended(end)))
+    },
+    permission: (request, native) =>
+      ifMember(request.session, (member) => decidePermission(engine, member, request, native)) ??
+      native(request.signal ?? engine.closed),
+    questions: async (request, native) =>
+      ifMember(request.session, (member) => mirrorQuestions(engine, member, request, native)),
+  }
+}

@@ -1,0 +1,13 @@
+import { defineFeature } from '../engine/define.ts'
+import { collect } from './collect.ts'
+import { start, takeover } from './start.ts'
+import { status, wait } from './status.ts'
+import { orchestratorUnavailable, scheduleWake, wake } from './wake.ts'
+
+export const orchestrator = defineFeature({
+  name: 'orchestrator',
+  commands: [start, status, collect, wait],
+  effects: [wake],
+  askKinds: [takeover, orchestratorUnavailable],
+  settle: [scheduleWake],
+})

@@ -1,0 +1,66 @@
+import { z } from 'zod'
+import { withdrawAsks } from '../asks/asks.ts'
+import { assignTask } from '../board/actions.ts'
+import { getTask } from '../board/tasks.ts'
+import * as input from '../contract/inputs.ts'
+import { attemptOfWorker, isStopping } from '../dispatch/attempts.ts'
+import { defineCommand } from '../engine/define.ts'
+import type { Effect, Tx } from '../engine/types.ts'
+import { enqueue } from '../engine/writes.ts'
+import type { Worker } from '../store/rows.ts'
+import { withdrawNeedlessConsent } from './consent.ts'
+import { findProject } from './projects.ts'
+import { chatLane, workerUnavailable } from './sessions.ts'
+import { getWorker, updateWorker } from './workers.ts'
+
+/** Returns how many unfinished tasks went back to Unassigned. */
+export function closeWorker(tx: Tx, worker: Worker): number {
+  const { db, squad } = tx
+  const attempt = attemptOfWorker(tx, worker.name)
+  if (attempt) assignTask(tx, getTask(tx, attempt.task_id), null)
+  const queued = db.run(
+    `UPDATE tasks SET assignee = NULL, revision = revision + 1, updated_at = ?
+     WHERE squad_id = ? AND assignee = ? AND status IN ('todo', 'backlog')`,
+    tx.now,
+    squad.id,
+    worker.name,
+  )
+  db.run('DELETE FROM outbox WHERE lane = ?', chatLane(worker.session_id))
+  updateWorker(tx, worker, 'closed', { closed_at: tx.now })
+  withdrawAsks(tx, workerUnavailable, worker.name)
+  withdrawNeedlessConsent(tx, worker.project)
+  if (worker.state !== 'needs_consent') {
+    enqueue(
+      tx,
+      archiveWorker,
+      { session: worker.session_id, project: worker.project },
+      { lane: chatLane(worker.session_id) },
+    )
+  }
+  return queued + (attempt ? 1 : 0)
+}
+
+export const archiveWorker: Effect<{ session: string; project: string }> = {
+  kind: 'archive_worker',
+  check: (view, { payload }) => (isStopping(view, payload.session) ? 'wait' : 'run'),
+  async run(view, { payload: { session, project } }) {
+    const isInUse = view.db.get('SELECT 1 FROM workers WHERE project = ? AND closed_at IS NULL', project)
+    await view.host.stop(session)
+    await view.host.archive(session, !isInUse && findProject(view, project)?.made_workspace ? project : undefined)
+    await view.host.release(session)
+  },
+}
+
+export const close = defineCommand({
+  name: 'close',
+  description:
+    'Remove a worker and archive its chat. Its unfinished tasks become unassigned. Idle workers cost nothing, so this is optional.',
+  callers: ['orchestrator', 'person'],
+  input: z.strictObject({ name: input.name }),
+  run(tx, { name }) {
+    const worker = getWorker(tx, name)
+    return { name: worker.name, unassigned: closeWorker(tx, worker) }
+  },
+  render: ({ name, unassigned }) =>
+    `Closed ${name}.${unassigned > 0 ? ` ${unassigned} of its tasks are now unassigned.` : ''}`,
+})

@@ -1,0 +1,27 @@
+import { SquadError } from '../contract/errors.ts'
+import type { ToolCall } from '../dsh/host.ts'
+import type { Caller, Core, Member } from '../engine/types.ts'
+import type { Worker } from '../store/rows.ts'
+import { WORKERS } from './workers.ts'
+
+/** A closed worker stays a member, so that its limits still hold if its chat is used. */
+export function memberOf({ db }: Core, session: string): Member | undefined {
+  const worker = db.get<Worker>(`${WORKERS} WHERE session_id = ?`, session)
+  const squadId = worker?.squad_id ?? db.value<number>('SELECT id FROM squads WHERE orchestrator_session = ?', session)
+  return squadId === undefined ? undefined : { squadId, session, worker }
+}
+
+/** Who is behind a tool call. It comes from the session, never from an argument. */
+export function callerOf(core: Core, call: ToolCall): { caller: Caller; squadId(): number } {
+  const member = memberOf(core, call.session)
+  const worker = member?.worker
+  if (worker?.closed_at)
+    throw new SquadError('forbidden', 'You have been closed and are no longer in the squad. End your turn.')
+  return {
+    caller: worker ? { kind: 'worker', call, worker } : { kind: member ? 'orchestrator' : 'chat', call },
+    squadId() {
+      if (member) return member.squadId
+      throw new SquadError('forbidden', 'This chat does not run a squad. Call squad_start first.')
+    },
+  }
+}

@@ -1,0 +1,77 @@
+import { SquadError } from '../contract/errors.ts'
+import type { Access } from '../contract/squad.ts'
+import { listed } from '../engine/text.ts'
+import type { Tx, View } from '../engine/types.ts'
+import { record } from '../engine/writes.ts'
+import type { Worker } from '../store/rows.ts'
+
+/** Stands for "no worker" wherever a worker's name is expected. */
+export const UNASSIGNED = '-'
+
+export const WORKERS = `SELECT id, squad_id, name, project, session_id, state, has_history, access, provider, model, preset,
+  role, paused_by, created_by, closed_at FROM workers`
+
+export function openWorkers({ db, squad }: View): Worker[] {
+  return db.all(`${WORKERS} INDEXED BY open_workers WHERE squad_id = ? AND closed_at IS NULL ORDER BY id`, squad.id)
+}
+
+/** Letter case does not matter. */
+export function findWorker({ db, squad }: View, name: string): Worker | undefined {
+  return db.get(`${WORKERS} WHERE squad_id = ? AND name = ? AND closed_at IS NULL`, squad.id, name)
+}
+
+export function getWorker(view: View, name: string): Worker {
+  const worker = findWorker(view, name)
+  if (worker) return worker
+  const names = openWorkers(view).map((open) => open.name)
+  const choices = names.length > 0 ? `The workers are ${listed(names, 30)}.` : 'The squad has no workers yet.'
+  throw new SquadError(
+    'not_found',
+    `There is no worker ${JSON.stringify(name)}. ${choices} Spawn a worker before you name it.`,
+  )
+}
+
+/** A name as tasks spell it, which may be that of a closed worker; null for unassigned. */
+export function assigneeNamed(view: View, name: string): string | null {
+  if (name === UNASSIGNED) return null
+  const sql = 'SELECT name FROM workers WHERE squad_id = ? AND name = ? ORDER BY id DESC'
+  return view.db.value<string>(sql, view.squad.id, name) ?? getWorker(view, name).name
+}
+
+export function personaOf({ db }: View, worker: Worker): string | null {
+  return db.value<string | null>('SELECT persona FROM workers WHERE id = ?', worker.id) ?? null
+}
+
+/** A worker never gets more than the orchestrator has. */
+export function accessOf({ squad }: View, worker: Pick<Worker, 'access'>): Access {
+  return squad.orchestrator_access === 'read-only' ? 'read-only' : worker.access
+}
+
+export function updateWorker(
+  tx: Tx,
+  worker: Worker,
+  event: string,
+  changes: Partial<Worker & { persona: string | null }>,
+): void {
+  tx.db.update('workers', { id: worker.id }, changes)
+  Object.assign(worker, changes)
+  record(tx, `worker.${event}`, { project: worker.project, worker: worker.name })
+}
+
+export function refuseOtherProject(worker: Worker, project: string): void {
+  if (worker.project === project) return
+  throw new SquadError(
+    'conflict',
+    `${worker.name} works in ${worker.project}, but the task belongs to ${project}. Choose a worker of that project.`,
+  )
+}
+
+export function callingWorker({ caller }: Tx): Worker {
+  if (caller.kind === 'worker') return caller.worker
+  throw new SquadError('forbidden', 'Only a worker can do this.')
+}
+
+/** Ends the calling agent's turn with no further model request. */
+export function endTurn({ caller }: Tx): void {
+  if ('call' in caller) caller.call.endTurn()
+}
