@@ -36,7 +36,12 @@ function browserBundle(entry: string, fileName: string): EnvironmentOptions {
     build: {
       lib: { entry, formats: ['cjs'], fileName: () => fileName },
       cssCodeSplit: false,
-      rolldownOptions: { external: HOST_MODULES, output: { codeSplitting: false } },
+      rolldownOptions: {
+        external: HOST_MODULES,
+        output: { codeSplitting: false },
+        // React libraries mark their files "use client", which means nothing without server components.
+        checks: { moduleLevelDirective: false },
+      },
     },
   }
 }
