@@ -1,4 +1,4 @@
-/** Behind `npm start`, `npm test` and `npm pack`: installs what the job needs, then runs it on Node 24. */
+/** Behind the npm scripts: installs what the job needs, then runs it on Node 24. */
 import { spawn, spawnSync } from 'node:child_process'
 import { join } from 'node:path'
 import { install, npm, REPO } from './npm.mjs'
