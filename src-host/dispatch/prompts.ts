@@ -55,16 +55,17 @@ function prerequisiteResults(view: View, task: Task): string | undefined {
 }
 
 function earlierWork({ db, squad }: View, task: Task, worker: Worker): string | undefined {
-  const last = db.get<AttemptTexts & { worker: string; outcome: string }>(
-    `SELECT worker, outcome, error, last_words, progress, report FROM attempts
+  const last = db.get<AttemptTexts & { worker: string; session_id: string; outcome: string }>(
+    `SELECT worker, session_id, outcome, error, last_words, progress, report FROM attempts
      WHERE squad_id = ? AND task_id = ? AND ended_at IS NOT NULL AND prompt_id IS NOT NULL ORDER BY id DESC LIMIT 1`,
     squad.id,
     task.id,
   )
   if (!last) return undefined
   const words = last.report ? (JSON.parse(last.report) as { summary: string }).summary : last.last_words
+  const self = last.session_id === worker.session_id ? 'You' : "In a chat that you can't see, you"
   return lines(
-    `${last.worker === worker.name ? 'You' : `Worker ${last.worker}`} worked on this before (${last.outcome}). Any changes are still in place: look at them, and go on from there.`,
+    `${last.worker === worker.name ? self : `Worker ${last.worker}`} worked on this before (${last.outcome}). Any changes are still in place: look at them, and go on from there.`,
     last.progress && quote(last.progress),
     words && `${last.report ? 'The report' : 'Last words'}:\n${quote(clip(words, 4_000))}`,
   )

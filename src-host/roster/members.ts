@@ -6,9 +6,20 @@ import { WORKERS } from './workers.ts'
 
 /** A closed worker stays a member, so that its limits still hold if its chat is used. */
 export function memberOf({ db }: Core, session: string): Member | undefined {
-  const worker = db.get<Worker>(`${WORKERS} WHERE session_id = ?`, session)
+  const worker = db.get<Worker>(`${WORKERS} WHERE session_id = ?`, session) ?? formerWorker(db, session)
   const squadId = worker?.squad_id ?? db.value<number>('SELECT id FROM squads WHERE orchestrator_session = ?', session)
   return squadId === undefined ? undefined : { squadId, session, worker }
+}
+
+/** A session that its worker has left behind counts as a closed, read-only copy of that worker. */
+function formerWorker(db: Core['db'], session: string): Worker | undefined {
+  const former = db.get<{ worker_id: number; ended_at: number }>(
+    'SELECT * FROM former_sessions WHERE session_id = ?',
+    session,
+  )
+  if (!former) return undefined
+  const worker = db.get<Worker>(`${WORKERS} WHERE id = ?`, former.worker_id) as Worker
+  return { ...worker, session_id: session, access: 'read-only', closed_at: former.ended_at }
 }
 
 /** Who is behind a tool call. It comes from the session, never from an argument. */

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import { z } from 'zod'
 import { withdrawAsks } from '../asks/asks.ts'
 import { SquadError } from '../contract/errors.ts'
@@ -13,7 +12,7 @@ import { askConsent, needsConsent } from './consent.ts'
 import { resolveProject, saveProject } from './projects.ts'
 import { workerView } from './queries.ts'
 import { retryWorker, startWorker, workerUnavailable } from './sessions.ts'
-import { accessOf, findWorker, getWorker, openWorkers, UNASSIGNED } from './workers.ts'
+import { accessOf, findWorker, getWorker, newSessionId, openWorkers, UNASSIGNED } from './workers.ts'
 
 const RESERVED = ['person', 'orchestrator', 'squad', UNASSIGNED]
 
@@ -88,7 +87,7 @@ export function addWorker(tx: Tx, draft: NewWorker): Worker {
     squad_id: tx.squad.id,
     name: draft.name,
     project,
-    session_id: `session-${randomUUID()}`,
+    session_id: newSessionId(),
     state: 'needs_consent',
     access,
     preset: choosePreset(tx, draft.preset),

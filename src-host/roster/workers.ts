@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import { SquadError } from '../contract/errors.ts'
 import type { Access } from '../contract/squad.ts'
 import { listed } from '../engine/text.ts'
@@ -10,6 +11,8 @@ export const UNASSIGNED = '-'
 
 export const WORKERS = `SELECT id, squad_id, name, project, session_id, state, has_history, access, provider, model, preset,
   role, paused_by, created_by, closed_at FROM workers`
+
+export const newSessionId = () => `session-${randomUUID()}`
 
 export function openWorkers({ db, squad }: View): Worker[] {
   return db.all(`${WORKERS} INDEXED BY open_workers WHERE squad_id = ? AND closed_at IS NULL ORDER BY id`, squad.id)

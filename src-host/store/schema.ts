@@ -45,6 +45,12 @@ CREATE TABLE workers (
 ) STRICT;
 CREATE UNIQUE INDEX open_workers ON workers (squad_id, name) WHERE closed_at IS NULL;
 
+CREATE TABLE former_sessions (
+  session_id TEXT PRIMARY KEY,
+  worker_id INTEGER NOT NULL REFERENCES workers,
+  ended_at INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
 CREATE TABLE tasks (
   squad_id INTEGER NOT NULL REFERENCES squads,
   id INTEGER NOT NULL,
