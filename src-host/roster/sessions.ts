@@ -94,12 +94,9 @@ export function releaseIdleWorkers(tx: Tx): void {
     const session = worker.session_id
     const isIdle =
       host.isReleasable(session) && tx.now - (host.lastActiveAt(session) ?? 0) >= core.settings.release_idle_ms
-    if (
-      !isIdle ||
-      attemptOfWorker(tx, worker.name) ||
-      tx.db.get('SELECT 1 FROM outbox WHERE lane = ?', chatLane(session))
-    )
-      continue
+    if (!isIdle || tx.db.get('SELECT 1 FROM outbox WHERE lane = ?', chatLane(session))) continue
+    const attempt = attemptOfWorker(tx, worker.name)
+    if (attempt && getTask(tx, attempt.task_id).status === 'running') continue
     enqueue(tx, releaseWorker, { session }, { lane: chatLane(session) })
   }
 }

@@ -1,0 +1,21 @@
+import { expect, onTestFinished, test } from 'vitest'
+import { World } from './world.ts'
+
+test('a full disk refuses the command, shows in health, and loses nothing', async () => {
+  const world = new World()
+  onTestFinished(() => world.close())
+  world.boot()
+  await world.run('start', {})
+  const draft = { title: 'Big', project: world.folder, description: 'x'.repeat(100_000) }
+  await world.run('task_create', { tasks: [draft] })
+
+  // SQLite then fails a write exactly as it does when the disk is full.
+  world.store.db.exec('PRAGMA max_page_count = 1')
+  expect(await world.run('task_create', { tasks: [draft, draft] })).toBe(false)
+  expect(world.engine.problems()).toMatchObject([{ code: 'storage_failed', message: expect.stringContaining('disk') }])
+
+  world.store.db.exec('PRAGMA max_page_count = 1000000')
+  expect(await world.run('task_create', { tasks: [draft] })).toBe(true)
+  expect(world.rows('SELECT id FROM tasks')).toEqual([{ id: 1 }, { id: 2 }])
+  expect(world.engine.problems()).toEqual([])
+})
