@@ -32,8 +32,8 @@ function applyMessage(message: StreamMessage): void {
     const { squad, worker: name, activity } = message
     const { queryKey } = rosterQuery(squad)
     const roster = queryClient.getQueryState(queryKey)
-    if (!roster?.data) return
-    if (roster.isInvalidated) return refresh(squad)
+    if (!roster) return
+    if (!roster.data || roster.isInvalidated) return refresh(squad)
     const items = roster.data.items.map((worker) => (worker.name === name ? { ...worker, activity } : worker))
     queryClient.setQueryData(queryKey, { items })
   } else {

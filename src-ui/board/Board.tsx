@@ -89,7 +89,8 @@ function Lanes({ workers }: { workers: WorkerView[] }) {
   const t = useText(text)
   const { counts } = useSquad()
   const { grouping } = useBoardView()
-  const byWorker = useMemo(() => workerLanes(workers), [workers])
+  const compact = useCompact()
+  const byWorker = useMemo(() => workerLanes(workers, compact), [workers, compact])
   const byStatus = useMemo(() => statusLanes(counts), [counts])
   const lanes = grouping === 'worker' ? byWorker : byStatus
   if (workers.length === 0 && countOf(counts) === 0) {

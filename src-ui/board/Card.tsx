@@ -1,6 +1,6 @@
 import { useDraggable } from '@dnd-kit/react'
 import { Ellipsis, Link2, Play } from 'lucide-react'
-import { memo, useEffect, useMemo, type ReactNode } from 'react'
+import { memo, useEffect, useMemo, useRef, type ReactNode } from 'react'
 import type { Card } from '../../src-host/contract/task.ts'
 import { Contributions } from '../shell/Contributions.tsx'
 import { showTask, useNavigation } from '../shell/navigation.ts'
@@ -34,16 +34,17 @@ interface BoardCardProps {
 export const BoardCard = memo(function BoardCard({ card, lane, siblings }: BoardCardProps) {
   const t = useText(text)
   const data = useMemo(() => ({ card, lane }), [card, lane])
-  const { ref, handleRef, draggable } = useDraggable({ id: `${lane.id}:${card.id}`, data })
+  const title = useRef<HTMLButtonElement>(null)
+  const { ref } = useDraggable({ id: `${lane.id}:${card.id}`, data, handle: title })
   const open = useNavigation(({ task }) => task === card.id)
   const state = useDrag(({ drag }) => {
     if (drag?.card.id !== card.id) return undefined
     return drag.byKeyboard && isSameSpot(drag.to, drag.from) ? 'held' : 'left'
   })
   useEffect(() => {
-    const lostFocus = focus.card === card.id && document.activeElement === document.body
-    if (lostFocus) (draggable.handle as HTMLElement | undefined)?.focus({ preventScroll: true })
-  }, [card.id, draggable])
+    const lostFocus = focus.card === card.id && document.activeElement?.matches(`body, [data-card="${card.id}"] *`)
+    if (lostFocus) title.current?.focus({ preventScroll: true })
+  }, [card.id])
   return (
     <article
       ref={ref}
@@ -54,7 +55,7 @@ export const BoardCard = memo(function BoardCard({ card, lane, siblings }: Board
       data-state={state ?? (open ? 'open' : undefined)}
       onFocus={() => rememberFocus(card.id)}
     >
-      <button ref={handleRef} className={css.title} aria-describedby={DRAG_HELP_ID} onClick={() => showTask(card.id)}>
+      <button ref={title} className={css.title} aria-describedby={DRAG_HELP_ID} onClick={() => showTask(card.id)}>
         <span>{card.title}</span>
       </button>
       <Menu trigger={<IconButton className={css.menu} icon={Ellipsis} label={t.actions(card.id)} />}>
@@ -93,7 +94,7 @@ function Summary({ card, children }: { card: Card; children: ReactNode }) {
       <div className={css.footer}>
         <span className={css.id}>
           #{card.id}
-          {card.blocked_by_count > 0 && (
+          {card.blocked_by_count > 0 && card.wait_reason?.code !== 'dependencies' && (
             <span role="img" aria-label={t.dependsOn(prerequisites)} title={t.dependsOn(prerequisites)}>
               <Link2 size={12} />#{card.blocked_by[0]}
               {card.blocked_by_count > 1 && ` +${card.blocked_by_count - 1}`}

@@ -11,8 +11,9 @@ export type Lane = { id: string } & ({ worker: WorkerView | null } | { status: T
 export const FOLDED_STATUSES: readonly TaskStatus[] = ['done', 'cancelled']
 export const OPEN_STATUSES = TASK_STATUSES.filter((status) => !FOLDED_STATUSES.includes(status))
 
-export const workerLanes = (workers: WorkerView[]): Lane[] =>
-  [null, ...workers].map((worker) => ({ id: `worker:${worker?.name ?? ''}`, worker }))
+/** Where lanes are stacked, a long Unassigned would push every worker out of sight, so it goes last. */
+export const workerLanes = (workers: WorkerView[], stacked = false): Lane[] =>
+  (stacked ? [...workers, null] : [null, ...workers]).map((worker) => ({ id: `worker:${worker?.name ?? ''}`, worker }))
 
 export const statusLane = (status: TaskStatus): Lane => ({ id: `status:${status}`, status })
 

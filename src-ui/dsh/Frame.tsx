@@ -12,6 +12,9 @@ interface FrameProps {
   children: ReactNode
 }
 
+/** The selected row of DSH's sidebar, and New Session, which reuses a blank chat. */
+const LEADS_TO_CURRENT_CHAT = '[role="treeitem"][aria-selected="true"], [class*="newSession"]'
+
 const column = (slot: string) => document.querySelector(`[data-slot="${slot}"]`)?.parentElement
 
 /** Seats the panel in DSH's layout: as a dock beside the chat, or as a workbench over it. */
@@ -62,7 +65,7 @@ function useCoveredChat(covered: boolean, onNavigate: () => void): void {
     })
     // Choosing the chat that is already current changes no state, so only the click tells.
     const onSidebarClick = ({ target }: MouseEvent) => {
-      if (target instanceof Element && target.closest('[role="treeitem"][aria-selected="true"]')) onNavigate()
+      if (target instanceof Element && target.closest(LEADS_TO_CURRENT_CHAT)) onNavigate()
     }
     const sidebar = column('sidebar')
     sidebar?.addEventListener('click', onSidebarClick)

@@ -1,4 +1,5 @@
 import { X } from 'lucide-react'
+import type { MouseEvent } from 'react'
 import type { AskView } from '../../src-host/contract/squad.ts'
 import { useCommand } from '../api/commands.ts'
 import { useSquadName } from '../api/queries.ts'
@@ -25,6 +26,11 @@ function useAskKind(name: string): Omit<AskKind, 'text'> & AskText {
   return { title: spellOut(name), ...kind, ...kind?.text[language] }
 }
 
+/** An answered ask makes way for the next, which the second half of a double click would answer unread. */
+function ignoreSecondClick(event: MouseEvent): void {
+  if (event.detail > 1) event.stopPropagation()
+}
+
 export function AskCard({ ask }: { ask: AskView }) {
   const t = useText(text)
   const { title, question, Detail = VerbatimDetail, Answers = OptionsAndText } = useAskKind(ask.kind)
@@ -39,11 +45,12 @@ export function AskCard({ ask }: { ask: AskView }) {
   const { task } = ask
   const ownWords = ask.kind === 'question'
   return (
-    <article className={css.ask} aria-label={`${title}: ${asker}`} aria-busy={busy}>
+    <article onClickCapture={ignoreSecondClick} className={css.ask} aria-label={`${title}: ${asker}`} aria-busy={busy}>
       <div className={css.heading}>
         {ownWords && <Avatar name={ask.asker} size={22} />}
         <p>
-          <strong>{ownWords ? asker : title}</strong> {ownWords ? t.asks : asker} · {age}
+          <strong>{ownWords ? asker : title}</strong> <span title={asker}>{ownWords ? t.asks : asker}</span>{' '}
+          <span>· {age}</span>
         </p>
         <IconButton icon={X} label={t.dismiss} disabled={busy} onClick={() => dismiss.mutate({ id: ask.id })} />
       </div>

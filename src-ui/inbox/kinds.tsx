@@ -1,7 +1,7 @@
 import type { AskView } from '../../src-host/contract/squad.ts'
 import type { AskKind, AskText } from '../shell/feature.ts'
 import { Markdown } from '../ui/Markdown.tsx'
-import { Excerpt } from '../ui/marks.tsx'
+import { Excerpt, Verbatim } from '../ui/marks.tsx'
 import { localized } from '../ui/text.ts'
 
 function Words({ ask }: { ask: AskView }) {
@@ -12,8 +12,16 @@ function Words({ ask }: { ask: AskView }) {
   ) : null
 }
 
+function CommandAndReason({ ask: { detail, params } }: { ask: AskView }) {
+  return (
+    <>
+      {detail && <Verbatim>{detail}</Verbatim>}
+      {params.reason && <Excerpt>{params.reason}</Excerpt>}
+    </>
+  )
+}
+
 const text = localized<AskText>
-const because = ({ params }: AskView) => (params.reason ? ` ${params.reason}` : '')
 
 export const CORE_ASKS: Record<string, AskKind> = {
   question: { text: text({ title: 'Question' }, { title: '提问' }), Detail: Words },
@@ -25,9 +33,10 @@ export const CORE_ASKS: Record<string, AskKind> = {
   },
   permission: {
     text: text(
-      { title: 'Permission', question: (ask) => `Allow this use of ${ask.params.tool}, once?${because(ask)}` },
-      { title: '权限请求', question: (ask) => `允许这一次 ${ask.params.tool} 调用吗？${because(ask)}` },
+      { title: 'Permission', question: (ask) => `Allow this use of ${ask.params.tool}, once?` },
+      { title: '权限请求', question: (ask) => `允许这一次 ${ask.params.tool} 调用吗？` },
     ),
+    Detail: CommandAndReason,
   },
   report_incomplete: {
     text: text(

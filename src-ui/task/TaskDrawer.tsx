@@ -60,7 +60,7 @@ function Details({ task }: { task: TaskDetail }) {
       <DrawerSection title={t.description}>
         {task.description ? <Markdown>{task.description}</Markdown> : <p className={css.muted}>{t.noDescription}</p>}
       </DrawerSection>
-      <Links title={t.blockedBy} links={task.prerequisites} />
+      <Links title={t.prerequisites} links={task.prerequisites} />
       <Links title={t.dependents} links={task.dependents} />
       <Contributions to="DrawerSection" props={{ task }} />
       {task.attempts.length > 0 && (

@@ -42,15 +42,19 @@ export function WorkerHeading({ worker }: { worker: WorkerView }) {
           <WorkerMenuItems worker={worker} />
         </Menu>
       </div>
-      <p className={css.line}>
-        <Dot tone={TONES[worker.status]} />
-        <span className={css.project} title={worker.project}>
-          {worker.project_name}
+      <p className={css.line} data-wraps>
+        <span className={css.state}>
+          <Dot tone={TONES[worker.status]} />
+          <span className={css.project} title={worker.project}>
+            {worker.project_name}
+          </span>
+          <span className={css.status}>· {t.status[worker.status]}</span>
         </span>
-        <span className={css.status}>
-          · {t.status[worker.status]}{' '}
-          {worker.status === 'working' && worker.task && <Elapsed since={worker.task.since} />}
-        </span>
+        {worker.status === 'working' && worker.task && (
+          <span>
+            <Elapsed since={worker.task.since} />
+          </span>
+        )}
       </p>
     </div>
   )

@@ -1,0 +1,93 @@
+import { gzipSync } from 'node:zlib'
+import { readFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { call, expect, test } from '../harness/fixtures.ts'
+import { openPanel, Panel } from '../harness/panel.ts'
+import { REPO } from '../harness/paths.ts'
+import { startSquad } from '../harness/squad.ts'
+
+test.use({ dshOptions: { config: { banner: 'This is a rehearsal.' } } })
+
+test('tabs share one stream, and a closed panel asks for nothing', async ({ dsh, model, page, context }) => {
+  expect(gzipSync(await readFile(join(REPO, 'lib/client.js'))).length).toBeLessThan(13_000)
+  model.script(() => call('squad_ask', { question: 'Ready?' }))
+  const squad = await startSquad(dsh, model, { workers: ['ada', 'ben'] })
+  const requests = []
+  context.on('request', (request) => requests.push(new URL(request.url()).pathname))
+  const ofSquad = () => requests.filter((path) => path.startsWith('/plugin/squad/'))
+
+  await context.clock.install()
+  const first = new Panel(page)
+  const second = new Panel(await context.newPage())
+  for (const panel of [first, second]) {
+    await panel.page.goto(dsh.url)
+    await expect(panel.entry).toBeVisible()
+  }
+  await squad.create({ key: 'one', assignee: 'ada', write_scopes: ['a'] })
+  for (const panel of [first, second]) await expect(panel.entry).toHaveAccessibleName('Squad, 1 waiting for you')
+  expect(ofSquad()).toEqual(['/plugin/squad/events'])
+
+  await page.close()
+  await second.entry.click()
+  await expect(second.card(1)).toContainText('Waits for your answer')
+  await second.button('Close Squad').click()
+  await expect(second.entry).toBeFocused()
+  requests.length = 0
+  await context.clock.runFor('10:00')
+  await squad.create({ key: 'two', assignee: 'ben', write_scopes: ['b'] })
+  await expect(second.entry).toHaveAccessibleName('Squad, 2 waiting for you')
+  expect(requests.filter((path) => /squad|session\.list/.test(path))).toEqual([])
+
+  await second.entry.click()
+  await expect(second.card(2)).toContainText('Waits for your answer')
+})
+
+test('the panel outlasts a collapsed sidebar, a reload and a restart, in both themes and languages', async ({
+  dsh,
+  model,
+  page,
+  browser,
+}) => {
+  const squad = await startSquad(dsh, model, { workers: ['ada'] })
+  await squad.create({ key: 'one', status: 'backlog' })
+  await dsh.command('start', { name: 'second' })
+  const panel = await openPanel(page, dsh.url)
+  await expect(panel.root).toContainText('This is a rehearsal.')
+
+  await test.step('the switcher changes squad', async () => {
+    await panel.choose(panel.button('crew'), 'second')
+    await expect(panel.root).toContainText('No workers or tasks yet')
+    await panel.choose(panel.button('second'), 'crew')
+  })
+
+  await test.step('it follows the sidebar, and its styles are its own', async () => {
+    await page.getByRole('button', { name: 'Collapse sidebar' }).click()
+    await expect.poll(async () => (await panel.root.boundingBox()).x).toBeLessThan(80)
+    await expect(panel.entry).toBeVisible()
+    // What DSH does to the page's sheets when another plugin loads and then reloads.
+    await page.evaluate(() => document.querySelectorAll('style:not([data-plugin])').forEach((sheet) => sheet.remove()))
+    await dsh.reloadPlugin({ banner: 'Reloaded.' })
+    await expect(panel.root).toContainText('Reloaded.')
+    await expect(panel.card(1)).toHaveCSS('border-radius', '10px')
+  })
+
+  await test.step('a lost connection is shown, and what was missed is read', async () => {
+    await dsh.stop()
+    await expect(panel.root).toContainText('Connection lost')
+    await panel.choose(panel.button('Move #1'), 'Assign to', 'ada')
+    await expect(panel.root).toContainText('DSH can’t be reached')
+    await expect(panel.card(1, 'Unassigned')).toBeVisible()
+    await dsh.start()
+    await squad.create({ key: 'two', status: 'backlog' })
+    await expect(panel.card(2)).toBeVisible()
+    await expect(panel.root).not.toContainText('Connection lost')
+  })
+
+  await test.step('Chinese, in the dark', async () => {
+    const other = await browser.newContext({ locale: 'zh-CN', colorScheme: 'dark' })
+    const chinese = await openPanel(await other.newPage(), dsh.url, 'dock')
+    await expect(chinese.card(1, '未分配')).toContainText('已暂缓')
+    await chinese.expectAccessible()
+    await other.close()
+  })
+})
