@@ -82,6 +82,12 @@ export function blockingAsks({ db, squad }: View, taskId: number): Ask[] {
   return db.all(sql, squad.id, taskId)
 }
 
+/** The open asks about a task, those that its attempt waits on first. */
+export function asksAbout({ db, squad }: View, taskId: number): Ask[] {
+  const sql = `SELECT * FROM asks INDEXED BY asks_by_task WHERE squad_id = ? AND task_id = ? AND state = 'open' ORDER BY attempt_id IS NULL, id`
+  return db.all(sql, squad.id, taskId)
+}
+
 /** The open asks put to the person, in one squad or in all. */
 export function countOpenAsks({ db }: Core, squadId?: number): number {
   const sql =

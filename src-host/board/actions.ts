@@ -5,7 +5,7 @@ import type { AttemptOutcome, WaitReason } from '../contract/task.ts'
 import { activeAttempt, stopAttempt } from '../dispatch/attempts.ts'
 import { isPromptUnwritten, tellWorker } from '../dispatch/messages.ts'
 import { paragraphs, who } from '../engine/text.ts'
-import type { Tx } from '../engine/types.ts'
+import type { Submission, Tx } from '../engine/types.ts'
 import { notify, notifyResult } from '../orchestrator/notices.ts'
 import { refuseOtherProject } from '../roster/workers.ts'
 import type { Task, Worker } from '../store/rows.ts'
@@ -51,6 +51,18 @@ export function cancelTask(tx: Tx, task: Task): void {
   stopWork(tx, task, 'cancelled')
   changeStatus(tx, task, 'cancelled')
   if (wasPlanned) notify(tx, { text: `#${task.id} was cancelled by ${who(tx.actor)}.`, taskId: task.id })
+}
+
+/** Hands work in as done. Checks, review and merging may come before it is. */
+export function submitTask(tx: Tx, task: Task, submission: Submission): void {
+  const isTakenOver = tx.core.parts('reportStages').some((stage) => stage(tx, task, submission))
+  if (!isTakenOver) completeTask(tx, task, submission)
+}
+
+/** Frees the task's worker and scopes while others look at the work. */
+export function putInReview(tx: Tx, task: Task, reason?: WaitReason): void {
+  stopWork(tx, task, 'done')
+  changeStatus(tx, task, 'submitted', reason)
 }
 
 export function completeTask(tx: Tx, task: Task, result: { text: string; by: string }): void {

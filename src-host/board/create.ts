@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { SquadError } from '../contract/errors.ts'
 import * as input from '../contract/inputs.ts'
 import { LIMITS } from '../contract/limits.ts'
+import { Terms } from '../contract/review.ts'
 import { normalizeScopes } from '../dispatch/scopes.ts'
 import { defineCommand } from '../engine/define.ts'
 import { listed } from '../engine/text.ts'
@@ -34,6 +35,7 @@ export const NewTask = z.strictObject({
   persona: input.name.optional().describe('Only a worker with this persona takes it'),
   blocked_by: blockedBy.optional().describe('Keys or ids; their results are passed on'),
   write_scopes: writeScopes.optional().describe('Paths or globs it may change. Default: the whole folder'),
+  ...Terms.shape,
   status: z.enum(['todo', 'backlog']).optional(),
 })
 export type NewTask = z.output<typeof NewTask>
@@ -149,5 +151,12 @@ function insertTask(tx: Tx, draft: NewTask, placed: Pick<Task, 'id' | 'position'
   })
   tx.db.insert('task_texts', { squad_id: tx.squad.id, task_id: placed.id, description: draft.description ?? '' })
   record(tx, 'task.created', { project: placed.project, task_id: placed.id, worker: placed.assignee })
-  return getTask(tx, placed.id)
+  const task = getTask(tx, placed.id)
+  setTerms(tx, task, draft)
+  return task
+}
+
+export function setTerms(tx: Tx, task: Task, { criteria, checks, review }: Terms): void {
+  if (criteria === undefined && checks === undefined && review === undefined) return
+  for (const save of tx.core.parts('onTerms')) save(tx, task, { criteria, checks, review })
 }

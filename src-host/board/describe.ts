@@ -2,6 +2,7 @@ import type { Card, StatusCounts, WaitReason, WaitReasons } from '../contract/ta
 import { Floor } from '../dispatch/floor.ts'
 import { clip, fitting, lines, listed, taskList, who } from '../engine/text.ts'
 import type { View } from '../engine/types.ts'
+import { findProject } from '../roster/projects.ts'
 import { cardOf, toCards } from './cards.ts'
 import { dependentsOf } from './dependencies.ts'
 import { getTask, scopesOf } from './tasks.ts'
@@ -31,6 +32,13 @@ const REASONS: { [Code in keyof WaitReasons]?: (reason: WaitReasons[Code]) => st
   ask: ({ ask, to }) => `waits for the ${to} to answer ask ${ask}`,
   children: () => 'waits for its own subagent or job',
   retrying: ({ retry, of }) => `model error; retry ${retry} of ${of}`,
+  checking: () => 'its checks are running',
+  merging: () => 'accepted, and being merged',
+  reviewer: ({ worker, task }) => `${worker} reviews it as #${task}`,
+  own_review: ({ worker }) => `${worker} can't be both author and reviewer; assign another worker`,
+  review_limit: ({ limit }) => `${limit} tasks wait for the person's review, so nothing new starts`,
+  isolating: () => 'its worker is changing folder',
+  checks_failed: () => 'its checks failed; fix that and complete it again, or reopen it',
   failed: ({ error }) => clip(error, 120),
 }
 
@@ -73,6 +81,7 @@ export function describeCreated(view: View, ids: number[]): string {
   )
   const floor = new Floor(view)
   const shared = (project: string) =>
+    !findProject(view, project)?.isolated &&
     floor.workers.filter((worker) => worker.project === project && worker.access === 'write').length > 1
   const unscoped = tasks.filter(
     (task) =>
@@ -86,6 +95,6 @@ export function describeCreated(view: View, ids: number[]): string {
     ...stuck.slice(0, 5).map(describeCard),
     stuck.length > 5 && `${stuck.length - 5} more can't start either.`,
     unscoped.length > 0 &&
-      `Without write_scopes, ${taskList(unscoped.map(({ id }) => id))} will each hold the whole folder, so its other writers wait. Edit in disjoint write_scopes to run them together.`,
+      `Without write_scopes, ${taskList(unscoped.map(({ id }) => id))} will each hold the whole folder, so its other writers wait. Edit in disjoint write_scopes to run them together, or in a git repository call squad_project with isolate true.`,
   )
 }

@@ -86,6 +86,7 @@ export const taskQuery = defineQuery({
       attempts: attemptHistory(view, task.id),
       created_by: task.created_by,
       created_at: task.created_at,
+      ...Object.assign({}, ...view.core.parts('detailFields').map((fields) => fields(view, task))),
     }
   },
 })

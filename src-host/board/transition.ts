@@ -10,6 +10,8 @@ const TRANSITIONS = {
   /** Its attempt lives on, but has to pass the gates again. */
   held: { from: ['running', 'waiting'], to: 'todo' },
   asked: { from: ['todo', 'running', 'waiting'], to: 'waiting' },
+  /** Handed in, and now with its checks, its reviewer or the merge. */
+  submitted: { from: [...UNFINISHED, 'failed', 'cancelled'], to: 'review' },
   completed: { from: [...UNFINISHED, 'failed', 'cancelled'], to: 'done' },
   failed: { from: ['todo', 'running', 'waiting'], to: 'failed' },
   cancelled: { from: [...UNFINISHED, 'failed'], to: 'cancelled' },

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { SquadError } from '../contract/errors.ts'
 import * as input from '../contract/inputs.ts'
+import { Terms } from '../contract/review.ts'
 import { activeAttempt } from '../dispatch/attempts.ts'
 import { normalizeScopes } from '../dispatch/scopes.ts'
 import { defineCommand } from '../engine/define.ts'
@@ -8,9 +9,9 @@ import { paragraphs, who } from '../engine/text.ts'
 import type { Tx } from '../engine/types.ts'
 import { getWorker, UNASSIGNED } from '../roster/workers.ts'
 import type { Task, Worker } from '../store/rows.ts'
-import { amendTask, announceChange, assignTask, cancelTask, completeTask, parkTask, requeueTask } from './actions.ts'
+import { amendTask, announceChange, assignTask, cancelTask, parkTask, requeueTask, submitTask } from './actions.ts'
 import { cardOf } from './cards.ts'
-import { blockedBy, writeScopes } from './create.ts'
+import { blockedBy, setTerms, writeScopes } from './create.ts'
 import { reviewDeadEnds } from './dead-ends.ts'
 import { prerequisiteIds, refuseCycles, setPrerequisites } from './dependencies.ts'
 import { describeUpdated } from './describe.ts'
@@ -22,6 +23,7 @@ const Fields = z.strictObject({
   description: input.longText.optional(),
   blocked_by: blockedBy.optional(),
   write_scopes: writeScopes.optional(),
+  ...Terms.shape,
   summary: input.longText.optional(),
   note: input.requiredText.optional(),
 })
@@ -32,21 +34,29 @@ interface Action {
   run(tx: Tx, task: Task, fields: Fields): void
 }
 
+const verdict = (name: 'accept' | 'reject'): Action => ({
+  takes: ['note'],
+  run: (tx, task, { note }) => tx.core.parts('onVerdict').forEach((decide) => decide(tx, task, name, note)),
+})
+
 const ACTIONS = {
   assign: { takes: ['assignee'], run: assign },
-  edit: { takes: ['title', 'description', 'blocked_by', 'write_scopes'], run: edit },
+  edit: { takes: ['title', 'description', 'blocked_by', 'write_scopes', 'criteria', 'checks', 'review'], run: edit },
   claim: { takes: ['assignee'], run: claim },
   complete: { takes: ['summary'], run: (tx, task, { summary }) => markDone(tx, task, summary) },
   reopen: { takes: ['note', 'assignee'], run: reopen },
   park: { takes: [], run: (tx, task) => parkTask(tx, task) },
   cancel: { takes: [], run: cancelTask },
+  accept: verdict('accept'),
+  reject: verdict('reject'),
 } satisfies Record<string, Action>
 
 export const taskUpdate = defineCommand({
   name: 'task_update',
   description:
-    'Change one task. assign (assignee, "-" for none) stops the old worker first; edit (title, description, blocked_by, write_scopes); ' +
-    'claim: you will do it yourself; complete (summary); reopen (note, assignee) retries or resumes it; park; cancel.',
+    'Change one task. assign (assignee, "-" for none) stops the old worker first; edit (title, description, blocked_by, write_scopes, checks); ' +
+    'claim: you will do it yourself; complete (summary); reopen (note, assignee) retries or resumes it; park; cancel; accept; reject (note).',
+  unlisted: Object.keys(Terms.shape),
   callers: ['orchestrator', 'person'],
   input: z.strictObject({
     id: input.taskRef,
@@ -75,7 +85,7 @@ export function workerOrNobody(tx: Tx, name: string | null): Worker | null {
 }
 
 export function markDone(tx: Tx, task: Task, summary?: string): void {
-  completeTask(tx, task, { text: summary || `Marked done by ${who(tx.actor)}, with no report.`, by: tx.actor })
+  submitTask(tx, task, { text: summary || `Marked done by ${who(tx.actor)}, with no report.`, by: tx.actor })
 }
 
 /** Takes a task that nobody has. Of several claims at once, the first wins. */
@@ -132,6 +142,7 @@ function edit(tx: Tx, task: Task, fields: Fields): void {
     )
   updateTexts(tx, task.id, { description })
   updateTask(tx, task, 'edited', { title, write_scopes: scopes })
+  setTerms(tx, task, fields)
   if (briefChanged) announceChange(tx, task, paragraphs(`It now reads: ${title}`, description))
 }
 

@@ -31,6 +31,23 @@ export const Settings = z.strictObject({
   release_idle_ms: milliseconds
     .default(600_000)
     .describe('How long an idle worker stays in memory while no browser is open.'),
+  check_retries: z
+    .number()
+    .int()
+    .min(0)
+    .max(10)
+    .default(2)
+    .describe('How many times failed checks go back to the worker before you are asked.'),
+  check_timeout_ms: milliseconds
+    .min(100)
+    .default(600_000)
+    .describe("How long a check or set-up command may run. DSH's own shell limit also applies."),
+  review_limit: z
+    .number()
+    .int()
+    .min(1)
+    .default(10)
+    .describe('How many tasks may wait for your review before nothing new starts, unless a squad sets its own.'),
   tick_ms: milliseconds.min(10).default(1_000).describe('How often Squad looks at the clock.'),
   banner: z.string().max(500).optional().describe('A notice for the top of the panel.'),
 })

@@ -73,6 +73,8 @@ export interface Report {
   status: ReportStatus
   summary: string
   artifacts: string[]
+  /** Given by a worker that reviews another's task. */
+  verdict?: 'accept' | 'reject'
 }
 
 export type AttemptOutcome = 'done' | 'failed' | 'cancelled' | 'stopped' | 'reassigned'

@@ -45,6 +45,11 @@ export function attemptIfActive({ db }: View, id: number | null): Attempt | unde
   return db.get(`${LIVE} WHERE id = ? AND ${ACTIVE}`, id)
 }
 
+/** Whether a message, a check or any other effect is still to come for the attempt. */
+export function hasPendingWork({ db }: View, attempt: Attempt): boolean {
+  return db.get('SELECT 1 FROM outbox WHERE attempt_id = ?', attempt.id) !== undefined
+}
+
 export function attemptTexts({ db }: View, id: number): AttemptTexts {
   return db.get('SELECT error, last_words, progress, report FROM attempts WHERE id = ?', id) as AttemptTexts
 }

@@ -1,9 +1,9 @@
 import { changeStatus, updateTask } from '../board/tasks.ts'
 import type { Tx, View } from '../engine/types.ts'
 import type { Task, Worker } from '../store/rows.ts'
-import { beginAttempt, updateAttempt } from './attempts.ts'
+import { beginAttempt, hasPendingWork, updateAttempt } from './attempts.ts'
 import { Floor, type Work } from './floor.ts'
-import { pendingMessages, tellWorker } from './messages.ts'
+import { tellWorker } from './messages.ts'
 import { NUDGES } from './prompts.ts'
 
 /** How far past blocked tasks a worker looks for one that it can start. */
@@ -75,7 +75,7 @@ function resumeIfHeld(tx: Tx, floor: Floor, { attempt, task }: Work): void {
   if (attempt.outcome || task.status !== 'todo' || !worker || floor.reason(task, worker)) return
   changeStatus(tx, task, 'started')
   updateAttempt(tx, attempt, { running_since: tx.now })
-  if (!tx.host.isBusy(attempt.session_id) && pendingMessages(tx, attempt).length === 0) {
+  if (!tx.host.isBusy(attempt.session_id) && !hasPendingWork(tx, attempt)) {
     tellWorker(tx, attempt, { purpose: 'nudge', text: NUDGES.resumed(task) })
   }
   floor.started({ attempt, task })

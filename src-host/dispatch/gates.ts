@@ -26,13 +26,14 @@ function concurrency(floor: Floor): WaitReason | undefined {
     : undefined
 }
 
-/** Another writer whose scopes `clash`. Readers neither wait nor make anyone wait. */
+/** Another writer whose scopes `clash`. Readers, and writers with a folder to themselves, are no part of this. */
 function otherWriter(floor: Floor, worker: Worker, clash: (roots: string[]) => boolean): WaitReason | undefined {
-  if (worker.access !== 'write') return undefined
+  if (worker.access !== 'write' || worker.folder) return undefined
   const other = floor.work.find(
     ({ attempt, task }) =>
       attempt.worker !== worker.name &&
       floor.worker(attempt.worker)?.access !== 'read-only' &&
+      !floor.worker(attempt.worker)?.folder &&
       clash(floor.rootsOf(task)),
   )
   return other && { code: 'write_scope', task: other.task.id, worker: other.attempt.worker }

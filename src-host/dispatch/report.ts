@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { blockingAsks, openAsk, withdrawAsksOfAttempt } from '../asks/asks.ts'
-import { completeTask } from '../board/actions.ts'
+import { submitTask } from '../board/actions.ts'
 import { changeStatus } from '../board/tasks.ts'
 import { SquadError } from '../contract/errors.ts'
 import * as input from '../contract/inputs.ts'
@@ -25,8 +25,9 @@ export const report = defineCommand({
       'What you did and found, how you checked it, and what is left. The reader has not seen this chat',
     ),
     artifacts: input.listOf(input.folder, 200).optional().describe('Paths of the files that you made or changed'),
+    verdict: z.enum(['accept', 'reject']).optional().describe('Only for a review task'),
   }),
-  run(tx, { status, summary, artifacts = [] }) {
+  run(tx, { status, summary, artifacts = [], verdict }) {
     const attempt = currentAttempt(tx, callingWorker(tx))
     if (!attempt) {
       throw new SquadError(
@@ -38,7 +39,7 @@ export const report = defineCommand({
     refuseEarly(tx, attempt, status === 'done', siblings.failed)
     dropNudges(tx, attempt)
     updateAttempt(tx, attempt, {
-      report: JSON.stringify({ status, summary, artifacts } satisfies Report),
+      report: JSON.stringify({ status, summary, artifacts, verdict } satisfies Report),
       report_state: status === 'done' && siblings.pending ? 'unconfirmed' : 'saved',
     })
     record(tx, 'attempt.reported', { ...attempt, attempt_id: attempt.id })
@@ -108,7 +109,7 @@ export function applyReport(tx: Tx, attempt: Attempt, task: Task): void {
       detail: resultOf(saved),
       params: { status: saved.status },
     })
-  } else if (!tx.core.parts('reportStages').some((stage) => stage(tx, attempt, saved))) {
-    completeTask(tx, task, { text: resultOf(saved), by: attempt.worker })
+  } else {
+    submitTask(tx, task, { text: resultOf(saved), by: attempt.worker, report: saved })
   }
 }

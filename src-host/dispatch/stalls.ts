@@ -1,4 +1,4 @@
-import { amendTask, cancelTask, completeTask } from '../board/actions.ts'
+import { amendTask, cancelTask, submitTask } from '../board/actions.ts'
 import { getTask } from '../board/tasks.ts'
 import { paragraphs, who } from '../engine/text.ts'
 import type { AskKind } from '../engine/types.ts'
@@ -19,7 +19,7 @@ export function stallKind(kind: string): AskKind {
           `Accepted as it stood by ${who(tx.actor)}, without a report that it is done.`,
           ask.detail,
         )
-        return completeTask(tx, task, { text, by: attempt.worker })
+        return submitTask(tx, task, { text, by: attempt.worker })
       }
       updateAttempt(tx, attempt, { reminders: 0, errors: 0, interruptions: 0 })
       if (answer !== 'continue') amendTask(tx, task, answer)

@@ -7,7 +7,7 @@ import { clip } from '../engine/text.ts'
 import type { Tx } from '../engine/types.ts'
 import { notify } from '../orchestrator/notices.ts'
 import type { Attempt, Task } from '../store/rows.ts'
-import { isStopping, liveAttempts, updateAttempt } from './attempts.ts'
+import { hasPendingWork, isStopping, liveAttempts, updateAttempt } from './attempts.ts'
 import { pendingMessages, tellWorker } from './messages.ts'
 import { NUDGES } from './prompts.ts'
 import { applyReport } from './report.ts'
@@ -37,7 +37,7 @@ function review(tx: Tx, attempt: Attempt, task: Task): void {
 
   const turn = tx.host.lastTurn(attempt.session_id)
   if (turn?.kind === 'stopped' && turn.endedAt >= attempt.running_since) return parkStopped(tx, task)
-  if (pending.length > 0) return
+  if (hasPendingWork(tx, attempt)) return
   if (!turn || turn.kind === 'interrupted') return continueAfterRestart(tx, attempt, task)
   if (turn.kind === 'error') return retryOrFail(tx, attempt, task, turn.error)
   if (turn.kind !== 'finished') return nudge(tx, attempt, NUDGES.resumed(task))

@@ -1,4 +1,4 @@
-import { blockingAsks } from '../asks/asks.ts'
+import { asksAbout } from '../asks/asks.ts'
 import { prerequisitesOf } from '../board/dependencies.ts'
 import type { WaitReason } from '../contract/task.ts'
 import type { Task, Worker } from '../store/rows.ts'
@@ -20,8 +20,9 @@ export function waitReason(floor: Floor, task: Task): WaitReason | null {
       return whyNotStarted(floor, task) ?? { code: 'no_free_worker' }
     case 'running':
       return whyQuiet(floor, task)
-    case 'waiting': {
-      const [ask] = blockingAsks(floor.view, task.id)
+    case 'waiting':
+    case 'review': {
+      const [ask] = asksAbout(floor.view, task.id)
       return ask ? { code: 'ask', ask: ask.id, kind: ask.kind, to: ask.audience, since: ask.created_at } : null
     }
     default:

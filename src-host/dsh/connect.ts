@@ -5,8 +5,9 @@ import { isSubagent, LiveSessions, type Link } from './live.ts'
 import { isFromPerson } from './messages.ts'
 import { shareRequestsToPerson } from './person.ts'
 import { applyRoles } from './roles.ts'
-import { missingServices } from './services.ts'
+import { dataFolder, missingServices } from './services.ts'
 import { manageSessions } from './sessions.ts'
+import { runCommands } from './shell.ts'
 import { guardSteps } from './steps.ts'
 import { followTurns } from './turns.ts'
 import type { Agent, Context } from './types.ts'
@@ -38,6 +39,8 @@ export function connect<Plugin>(
     ...readSessions(ctx, live),
     ...manageSessions(link),
     ...driveSessions(link),
+    ...runCommands(ctx),
+    dataFolder: () => dataFolder(ctx),
     problems: () => missingServices(ctx),
     refreshRole: (session) => refreshRole(session),
   })

@@ -5,6 +5,10 @@ export interface Host {
   problems(): Health['problems']
   catalog(): Catalog
   refreshCatalog(): Promise<void>
+  /** Squad's own folder in the DSH home. */
+  dataFolder(): string
+  /** Runs a shell command in the sandbox of a worker with that folder and access. Rejects if it can't be started. */
+  runCommand(request: CommandRequest): Promise<CommandResult>
 
   /** Undefined unless the session is in memory. */
   describe(session: string): SessionInfo | undefined
@@ -94,6 +98,22 @@ export interface Message {
   summary: string
   /** Join the running turn instead of starting one. */
   steer?: boolean
+}
+
+export interface CommandRequest {
+  command: string
+  folder: string
+  access: Access
+  timeoutMs: number
+  signal: AbortSignal
+}
+
+export interface CommandResult {
+  /** Null if a signal ended it. */
+  exitCode: number | null
+  timedOut: boolean
+  stdout: string
+  stderr: string
 }
 
 export interface Recap {

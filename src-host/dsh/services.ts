@@ -16,6 +16,7 @@ const SERVICES = {
   agentPresets: "workers get the profile's own tools",
   workspaceRegistry: "workers are missing from DSH's sidebar",
   sessionTitle: "workers' chats have no titles",
+  shell: 'no check can run',
   commands: 'there is no /squad command',
 } as const
 

@@ -1,7 +1,8 @@
 import type { z } from 'zod'
+import type { Terms } from '../contract/review.ts'
 import type { Settings } from '../contract/settings.ts'
 import type { StreamMessage, WorkerView } from '../contract/squad.ts'
-import type { Card, Report, TaskStatus, WaitReason } from '../contract/task.ts'
+import type { Card, Report, TaskDetail, TaskStatus, WaitReason } from '../contract/task.ts'
 import type { Floor } from '../dispatch/floor.ts'
 import type { FinishedCall, Host, ModelError, ModelRequest, RequestEnd, Step, ToolCall } from '../dsh/host.ts'
 import type { Db } from '../store/db.ts'
@@ -63,6 +64,8 @@ export interface Command<Name extends string = string, Input extends z.ZodType =
   input: Input
   /** Fields that only the person may pass. Tools don't list them. */
   personOnly?: readonly string[]
+  /** Fields that a tool accepts but doesn't list, because few calls need them and every request would pay. */
+  unlisted?: readonly string[]
   /** Must not overlap other calls of its step. */
   exclusive?: boolean
   /** Finds or makes the squad, for a command that does not act on the caller's own. */
@@ -109,6 +112,15 @@ export interface AskKind {
   dismissed?(tx: Tx, ask: Ask): void
 }
 
+/** Work that is handed in as done. */
+export interface Submission {
+  text: string
+  /** Who did the work. */
+  by: string
+  /** Absent when the person or the orchestrator declares it done. */
+  report?: Report
+}
+
 /** Says why work must wait. A `worker` gate is asked once for each worker, a `task` gate for each pairing. */
 export type Gate =
   | { per: 'worker'; check(floor: Floor, worker: Worker): WaitReason | undefined }
@@ -129,8 +141,16 @@ export interface Parts {
   stepGates: (core: Core, member: Member, step: Step) => boolean
   /** Returns false to keep the orchestrator from being woken for now. */
   wakeGates: (view: View) => boolean
-  /** Follows a `done` report. Returns true to take the task over; if none does, it is done. */
-  reportStages: (tx: Tx, attempt: Attempt, report: Report) => boolean
+  /** Follows a claim that a task is done. Returns true to take the task over; if none does, it is done. */
+  reportStages: (tx: Tx, task: Task, submission: Submission) => boolean
+  /** Saves the terms given for a new or edited task. Throws to refuse them. */
+  onTerms: (tx: Tx, task: Task, terms: Terms) => void
+  /** Carries out `accept` or `reject`. */
+  onVerdict: (tx: Tx, task: Task, verdict: 'accept' | 'reject', note: string | undefined) => void
+  /** Further fields of the whole task. */
+  detailFields: (view: View, task: Task) => Partial<TaskDetail>
+  /** A sentence on what a closed worker leaves behind. */
+  closeNotes: (view: View, worker: Worker) => string | undefined
   /** Returns true to take over a model error that ended a worker's turn; if none does, it is retried. */
   errorHandlers: (tx: Tx, attempt: Attempt, error: ModelError) => boolean
   /** Ends every transaction, bringing what is stored in line with what is live. Must be idempotent and cheap. */

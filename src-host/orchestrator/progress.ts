@@ -11,14 +11,20 @@ import type { View } from '../engine/types.ts'
  */
 export type Progress = 'moving' | 'held' | 'drained'
 
-const PASSING: WaitReason['code'][] = ['worker_starting', 'handover', 'worker_in_chat']
+const PASSING: WaitReason['code'][] = ['worker_starting', 'handover', 'isolating', 'worker_in_chat']
 const TASKS_JUDGED = 200
+
+function isCheckingOrMerging({ db, squad }: View): boolean {
+  const sql = `SELECT 1 FROM tasks INDEXED BY tasks_by_status WHERE squad_id = ? AND status = 'review'
+    AND hold ->> 'code' IN ('checking', 'merging')`
+  return db.get(sql, squad.id) !== undefined
+}
 
 export function progressOf(view: View): Progress {
   const counts = countTasks(view)
-  if (counts.running + counts.review > 0) return 'moving'
+  if (counts.running > 0 || (counts.review > 0 && isCheckingOrMerging(view))) return 'moving'
   const floor = new Floor(view)
   const codes = readyTasks(view, TASKS_JUDGED).map((task) => waitReason(floor, task)?.code)
   if (codes.some((code) => code && PASSING.includes(code))) return 'moving'
-  return counts.waiting > 0 || codes.some((code) => code !== 'no_worker') ? 'held' : 'drained'
+  return counts.waiting + counts.review > 0 || codes.some((code) => code !== 'no_worker') ? 'held' : 'drained'
 }

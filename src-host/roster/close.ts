@@ -5,13 +5,14 @@ import { getTask } from '../board/tasks.ts'
 import * as input from '../contract/inputs.ts'
 import { attemptOfWorker, isStopping } from '../dispatch/attempts.ts'
 import { defineCommand } from '../engine/define.ts'
+import { lines } from '../engine/text.ts'
 import type { Effect, Tx } from '../engine/types.ts'
 import { enqueue } from '../engine/writes.ts'
 import type { Worker } from '../store/rows.ts'
 import { withdrawNeedlessConsent } from './consent.ts'
 import { findProject } from './projects.ts'
 import { chatLane, workerUnavailable } from './sessions.ts'
-import { getWorker, updateWorker } from './workers.ts'
+import { folderOf, getWorker, updateWorker } from './workers.ts'
 
 /** Returns how many unfinished tasks went back to Unassigned. */
 export function closeWorker(tx: Tx, worker: Worker): number {
@@ -33,20 +34,22 @@ export function closeWorker(tx: Tx, worker: Worker): number {
     enqueue(
       tx,
       archiveWorker,
-      { session: worker.session_id, project: worker.project },
+      { session: worker.session_id, folder: folderOf(worker) },
       { lane: chatLane(worker.session_id) },
     )
   }
   return queued + (attempt ? 1 : 0)
 }
 
-export const archiveWorker: Effect<{ session: string; project: string }> = {
+export const archiveWorker: Effect<{ session: string; folder: string }> = {
   kind: 'archive_worker',
   check: (view, { payload }) => (isStopping(view, payload.session) ? 'wait' : 'run'),
-  async run(view, { payload: { session, project } }) {
-    const isInUse = view.db.get('SELECT 1 FROM workers WHERE project = ? AND closed_at IS NULL', project)
+  async run(view, { payload: { session, folder } }) {
+    const isInUse = view.db.get('SELECT 1 FROM workers WHERE ifnull(folder, project) = ? AND closed_at IS NULL', folder)
+    // A folder that is no project is a checkout, whose workspace is always Squad's.
+    const isOwn = findProject(view, folder)?.made_workspace !== 0
     await view.host.stop(session)
-    await view.host.archive(session, !isInUse && findProject(view, project)?.made_workspace ? project : undefined)
+    await view.host.archive(session, !isInUse && isOwn ? folder : undefined)
     await view.host.release(session)
   },
 }
@@ -59,8 +62,10 @@ export const close = defineCommand({
   input: z.strictObject({ name: input.name }),
   run(tx, { name }) {
     const worker = getWorker(tx, name)
-    return { name: worker.name, unassigned: closeWorker(tx, worker) }
+    const unassigned = closeWorker(tx, worker)
+    const notes = tx.core.parts('closeNotes').flatMap((note) => note(tx, worker) ?? [])
+    return { name: worker.name, unassigned, notes }
   },
-  render: ({ name, unassigned }) =>
-    `Closed ${name}.${unassigned > 0 ? ` ${unassigned} of its tasks are now unassigned.` : ''}`,
+  render: ({ name, unassigned, notes }) =>
+    lines(`Closed ${name}.${unassigned > 0 ? ` ${unassigned} of its tasks are now unassigned.` : ''}`, ...notes),
 })

@@ -52,6 +52,8 @@ export interface Project {
   consent: 'allow' | 'deny' | null
   /** Whether Squad made the folder's DSH workspace, and so removes it again. */
   made_workspace: 0 | 1
+  /** Whether its writers are to have a checkout each. */
+  isolated: 0 | 1
 }
 
 export function findProject({ db, squad }: View, path: string): Project | undefined {

@@ -1,3 +1,4 @@
+import { mkdir } from 'node:fs/promises'
 import { openAsk } from '../asks/asks.ts'
 import { requeueTask } from '../board/actions.ts'
 import { getTask } from '../board/tasks.ts'
@@ -8,7 +9,7 @@ import { enqueue, updateSquad } from '../engine/writes.ts'
 import type { Worker } from '../store/rows.ts'
 import { closeWorker } from './close.ts'
 import { realFolder, saveProject } from './projects.ts'
-import { accessOf, findWorker, getWorker, openWorkers, updateWorker } from './workers.ts'
+import { accessOf, findWorker, folderOf, getWorker, openWorkers, updateWorker } from './workers.ts'
 
 // A worker's DSH session, from its creation to its release.
 
@@ -19,7 +20,15 @@ export async function openSession(view: View, worker: Worker): Promise<void> {
   if (!realFolder(worker.project)) throw new PermanentError(`The folder ${worker.project} is missing.`)
   const { session_id: session, preset, provider, model } = worker
   const title = `${worker.name} · ${view.squad.name}`
-  await view.host.open(session, { create: !worker.has_history, folder: worker.project, title, preset, provider, model })
+  if (worker.folder) await mkdir(worker.folder, { recursive: true })
+  await view.host.open(session, {
+    create: !worker.has_history,
+    folder: folderOf(worker),
+    title,
+    preset,
+    provider,
+    model,
+  })
   view.host.confine(session, accessOf(view.core.view(view.squad.id), worker))
 }
 
@@ -34,9 +43,10 @@ export const openWorker: Effect<{ name: string }> = {
   async run(view, { payload: { name } }) {
     const worker = getWorker(view, name)
     await openSession(view, worker)
-    const madeWorkspace = await view.host.attach(worker.session_id, worker.project)
+    const madeWorkspace = await view.host.attach(worker.session_id, folderOf(worker))
     // Saved apart from the row's result, which is dropped if the worker has been closed meanwhile.
-    if (madeWorkspace) view.core.transact(view.squad.id, (tx) => saveProject(tx, worker.project, { made_workspace: 1 }))
+    if (madeWorkspace && !worker.folder)
+      view.core.transact(view.squad.id, (tx) => saveProject(tx, worker.project, { made_workspace: 1 }))
     return (tx) => updateWorker(tx, worker, 'ready', { state: 'ready' })
   },
   failed: (tx, { payload: { name } }, error) => markUnavailable(tx, getWorker(tx, name), error),

@@ -7,7 +7,7 @@ import { enqueue } from '../engine/writes.ts'
 import type { Worker } from '../store/rows.ts'
 import { archiveWorker } from './close.ts'
 import { chatLane, refreshRole, startWorker, workerUnavailable } from './sessions.ts'
-import { newSessionId, updateWorker } from './workers.ts'
+import { folderOf, newSessionId, updateWorker } from './workers.ts'
 
 /**
  * Moves the worker, in the database and in `worker`, to an empty session. The old one is stopped and archived, and a
@@ -15,13 +15,13 @@ import { newSessionId, updateWorker } from './workers.ts'
  */
 export function renewSession(tx: Tx, worker: Worker): void {
   if (worker.state === 'needs_consent') return
-  const { session_id: session, project } = worker
+  const session = worker.session_id
   const attempt = attemptOfWorker(tx, worker.name)
   if (attempt) requeueTask(tx, getTask(tx, attempt.task_id))
   tx.db.run('DELETE FROM outbox WHERE lane = ?', chatLane(session))
   tx.db.insert('former_sessions', { session_id: session, worker_id: worker.id, ended_at: tx.now })
   refreshRole(tx, session)
-  enqueue(tx, archiveWorker, { session, project }, { lane: chatLane(session) })
+  enqueue(tx, archiveWorker, { session, folder: folderOf(worker) }, { lane: chatLane(session) })
   withdrawAsks(tx, workerUnavailable, worker.name)
   updateWorker(tx, worker, 'renewed', { session_id: newSessionId(), has_history: 0 })
   startWorker(tx, worker)

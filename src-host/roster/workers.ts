@@ -9,10 +9,13 @@ import type { Worker } from '../store/rows.ts'
 /** Stands for "no worker" wherever a worker's name is expected. */
 export const UNASSIGNED = '-'
 
-export const WORKERS = `SELECT id, squad_id, name, project, session_id, state, has_history, access, provider, model, preset,
+export const WORKERS = `SELECT id, squad_id, name, project, folder, session_id, state, has_history, access, provider, model, preset,
   role, paused_by, created_by, closed_at FROM workers`
 
 export const newSessionId = () => `session-${randomUUID()}`
+
+/** Where the worker's session runs. */
+export const folderOf = (worker: Worker): string => worker.folder ?? worker.project
 
 export function openWorkers({ db, squad }: View): Worker[] {
   return db.all(`${WORKERS} INDEXED BY open_workers WHERE squad_id = ? AND closed_at IS NULL ORDER BY id`, squad.id)

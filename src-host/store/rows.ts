@@ -23,6 +23,8 @@ export interface Worker {
   squad_id: number
   name: string
   project: string
+  /** A checkout that it has to itself. Null when it works in the project's own folder. */
+  folder: string | null
   session_id: string
   state: 'needs_consent' | 'starting' | 'ready' | 'unavailable'
   /** Once set, a missing session is a loss to report, not something to create. */

@@ -21,6 +21,7 @@ CREATE TABLE projects (
   path TEXT NOT NULL,
   consent TEXT,
   made_workspace INTEGER NOT NULL DEFAULT 0,
+  isolated INTEGER NOT NULL DEFAULT 0,
   PRIMARY KEY (squad_id, path)
 ) STRICT;
 
@@ -29,6 +30,7 @@ CREATE TABLE workers (
   squad_id INTEGER NOT NULL REFERENCES squads,
   name TEXT NOT NULL COLLATE NOCASE,
   project TEXT NOT NULL,
+  folder TEXT,
   session_id TEXT NOT NULL UNIQUE,
   state TEXT NOT NULL,
   has_history INTEGER NOT NULL DEFAULT 0,

@@ -30,7 +30,8 @@ export function schemaOf(input: z.ZodType): Schema {
 
 export function toolSchemaOf(command: Command): Schema {
   const { properties = {}, ...rest } = schemaOf(command.input)
-  const listed = Object.entries(properties).filter(([field]) => !command.personOnly?.includes(field))
+  const hidden = [...(command.personOnly ?? []), ...(command.unlisted ?? [])]
+  const listed = Object.entries(properties).filter(([field]) => !hidden.includes(field))
   return { ...rest, type: 'object', properties: Object.fromEntries(listed) }
 }
 

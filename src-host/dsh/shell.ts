@@ -1,0 +1,23 @@
+import type { Host } from './host.ts'
+import { need } from './services.ts'
+import type { Context, ShellExecSpec, ShellRunResult } from './types.ts'
+
+/** From 0.1.7 on, `execute` stands in place of `run`. */
+interface LaterShell {
+  execute?(spec: ShellExecSpec): Promise<{ result(): Promise<ShellRunResult> }>
+}
+
+export function runCommands(ctx: Context): Pick<Host, 'runCommand'> {
+  return {
+    async runCommand({ command, folder, access, timeoutMs, signal }) {
+      const shell = need(ctx, 'shell')
+      if (shell.sandboxMode === undefined) throw new Error("This DSH's shell has no sandbox to run the command in.")
+      const mode = access === 'write' ? 'workspace-write' : 'read-only'
+      const sandboxPolicy = { mode, workspaceRoot: folder } as const
+      const spec = shell.resolve({ command, workdir: folder, timeoutMs, signal, sandboxPolicy })
+      const started = (shell as LaterShell).execute?.(spec)
+      const { exitCode, timedOut, stdout, stderr } = await (started ? (await started).result() : shell.run(spec))
+      return { exitCode, timedOut, stdout: stdout.text, stderr: stderr.text }
+    },
+  }
+}
