@@ -28,7 +28,10 @@ export interface Places {
   BoardTool: object
   /** In the heading of a worker's lane, in the dock too. */
   LaneControl: { worker: WorkerView }
+  /** `MenuItem`s for a worker's menu, in its lane and in the Roster. */
   WorkerMenuItems: { worker: WorkerView }
+  /** Small buttons beside a worker's context size in the Roster. */
+  RosterActions: { worker: WorkerView }
   /** `Chip`s after a card's status. */
   CardChip: { card: Card }
   CardMenuItems: { card: Card }
