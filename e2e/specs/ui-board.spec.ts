@@ -82,6 +82,7 @@ test('cards move by pointer, keyboard and menu, and a refused move goes back wit
     await panel.expectAccessible()
     const first = await eventually('ada’s request', () => model.requestsOf('ada')[0])
     await panel.button('By worker').click()
+    await panel.button('Dock beside the chat').click()
     await panel.drag(panel.card(1, 'ada'), panel.lane('ben'))
     await expect(panel.card(1, 'ben')).toContainText('Running')
     expect((await eventually('ben’s request', () => model.requestsOf('ben')[0])).task.id).toBe(1)
@@ -94,7 +95,7 @@ test('a lane of 10,000 cards, one with 100 kB of text, draws and loads only what
   model,
   page,
 }) => {
-  const squad = await startSquad(dsh, model, { workers: ['ada'] })
+  const squad = await startSquad(dsh, model, { workers: ['ada', 'ben'] })
   await squad.create({
     title: 'A long title '.repeat(23),
     description: `${'word '.repeat(20_000)}\n\nThe end.`,
@@ -128,6 +129,11 @@ test('a lane of 10,000 cards, one with 100 kB of text, draws and loads only what
     .toBeGreaterThan(300)
   expect((await panel.order('Unassigned')).length).toBeLessThan(25)
   expect(Math.max(...pageSizes)).toBeLessThan(52_000)
+
+  model.script(() => ({ holdUntil: gate() }))
+  const parked = Array.from({ length: 60 }, () => ({ title: 'Later', assignee: 'ben', status: 'backlog' }))
+  const running = (await squad.create(...parked, { title: 'Now', assignee: 'ben' })).at(-1)
+  await expect.poll(async () => (await panel.order('ben'))[0]).toBe(running)
 
   const search = panel.root.getByRole('searchbox')
   await search.fill('Chore 9876')

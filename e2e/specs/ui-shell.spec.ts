@@ -71,6 +71,11 @@ test('the panel outlasts a collapsed sidebar, a reload and a restart, in both th
     await expect(panel.card(1)).toHaveCSS('border-radius', '10px')
   })
 
+  await test.step('a health problem is shown', async () => {
+    await dsh.reloadPlugin({ concurrency: 'many' })
+    await expect(panel.root.getByRole('alert')).toContainText('concurrency')
+  })
+
   await test.step('a lost connection is shown, and what was missed is read', async () => {
     await dsh.stop()
     await expect(panel.root).toContainText('Connection lost')

@@ -3,6 +3,7 @@ import { Ban, ChevronDown, ChevronRight } from 'lucide-react'
 import { memo, useEffect, useMemo, useState } from 'react'
 import type { StatusCounts } from '../../src-host/contract/task.ts'
 import { useCards } from '../api/board.ts'
+import { HELD_STATUSES } from '../task/held.ts'
 import { STATUS_TONES } from '../task/status.tsx'
 import { countOf } from '../ui/format.ts'
 import { useOnScreen } from '../ui/hooks.ts'
@@ -33,7 +34,12 @@ export const LaneView = memo(function LaneView({ lane }: { lane: Lane }) {
   const filter = filterOf(lane, search)
   const query = useCards(filter, useOnScreen(element) || slotBefore !== undefined)
   const { cards: loaded, counts } = query.data ?? {}
-  const cards = useMemo(() => inLaneOrder(loaded ?? [], lane), [loaded, lane])
+  // In a long lane, the task that belongs at the top may be on a page that has not been read.
+  const heldId = 'worker' in lane ? lane.worker?.task?.id : undefined
+  const heldIsUnread = heldId !== undefined && query.hasNextPage && !loaded?.some(({ id }) => id === heldId)
+  const heldCards = useCards({ ...filter, statuses: HELD_STATUSES }, heldIsUnread).data?.cards
+  const held = heldIsUnread ? heldCards?.find(({ id }) => id === heldId) : undefined
+  const cards = useMemo(() => inLaneOrder([...(held ? [held] : []), ...(loaded ?? [])], lane), [held, loaded, lane])
 
   const laneCards = useLaneCards()
   useEffect(() => {
