@@ -39,7 +39,9 @@ function whyQuiet(floor: Floor, task: Task): WaitReason | null {
 }
 
 function whyNotStarted(floor: Floor, task: Task): WaitReason | undefined {
-  const isHeld = floor.workOn(task)?.attempt.outcome === null
+  const attempt = floor.workOn(task)?.attempt
+  if (attempt?.outcome) return { code: 'handover', worker: attempt.worker }
+  const isHeld = attempt !== undefined
   if (task.unmet > 0 && !isHeld) return whyUnmet(floor, task)
   const assignee = floor.worker(task.assignee)
   if (assignee) {

@@ -39,7 +39,7 @@ export function toTool(engine: Engine, command: Command): Tool {
         const { output, squadId } = await execute(engine, command, request)
         return command.render ? command.render(output, engine.view(squadId)) : JSON.stringify(output ?? {})
       } catch (error) {
-        if (error instanceof SquadError) throw error
+        if (error instanceof SquadError || error === call.signal.reason) throw error
         engine.report(error)
         throw new SquadError('internal', UNEXPECTED)
       }
