@@ -5,8 +5,8 @@ import { ScriptedModel } from './model.ts'
 
 export { expect } from '@playwright/test'
 export { ApiError, NO_MODEL_RETRIES } from './dsh.ts'
-export { call, gate, httpError, report, say } from './replies.ts'
-export { startSquad } from './squad.ts'
+export { bash, call, gate, hang, httpError, report, say } from './replies.ts'
+export { eventually, startSquad } from './squad.ts'
 
 interface Fixtures {
   /** Set with `test.use({ dshOptions: { config, patches } })`. */

@@ -44,3 +44,9 @@ export function gate(): Gate {
   const { promise, resolve } = Promise.withResolvers<void>()
   return Object.assign(promise, { open: resolve })
 }
+
+export const bash = (command: string, options: object = {}): Reply =>
+  call('bash', { command, description: 'Run a command', ...options })
+
+/** A reply that streams a word and then never ends, unless DSH hangs up. */
+export const hang = (text = 'Working'): Reply => ({ text, holdUntil: gate() })
