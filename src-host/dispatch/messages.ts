@@ -73,12 +73,17 @@ export const workerMessage: Effect<WorkerMessage> = {
       const task = getTask(tx, attempt.task_id)
       // An answer may have been added to the row while the session was opening.
       const { purpose, text } = pendingMessages(tx, attempt).find(({ id }) => id === row.id)?.payload ?? row.payload
-      if (purpose === 'task')
-        return { text: taskPrompt(tx, task, worker), summary: clip(`Task #${task.id}: ${task.title}`, 120) }
-      return { text, summary: oneLine(text, 120), steer: purpose === 'amend' }
+      const parts = tx.host.isBusy(attempt.session_id) ? [] : tx.core.parts('turnPrompt')
+      const additions = parts.map((part) => part(tx, worker, row.message_id))
+      return {
+        text: paragraphs(text ?? taskPrompt(tx, task, worker, row.message_id), ...additions),
+        summary: text === undefined ? clip(`Task #${task.id}: ${task.title}`, 120) : oneLine(text, 120),
+        steer: purpose === 'amend',
+      }
     })
   },
   consumed(tx, row) {
+    for (const listener of tx.core.parts('onWorkerRead')) listener(tx, row.message_id)
     const attempt = attemptIfActive(tx, row.attempt_id)
     if (!attempt) return
     // A report made before this message was read no longer stands.

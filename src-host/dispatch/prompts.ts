@@ -1,7 +1,7 @@
 import { prerequisitesOf } from '../board/dependencies.ts'
 import { scopesOf, textsOf } from '../board/tasks.ts'
 import { clip, fitting, lines, paragraphs, quote, taskList, who } from '../engine/text.ts'
-import type { View } from '../engine/types.ts'
+import type { Tx, View } from '../engine/types.ts'
 import type { Ask, Task, Worker } from '../store/rows.ts'
 import type { AttemptTexts } from './attempts.ts'
 
@@ -23,7 +23,7 @@ export function workerPrompt(view: View, worker: Worker): string {
   )
 }
 
-export function taskPrompt(view: View, task: Task, worker: Worker): string {
+export function taskPrompt(view: Tx, task: Task, worker: Worker, messageId: string): string {
   const scopes = scopesOf(task)
   return paragraphs(
     lines(`Task #${task.id}: ${task.title}`, `Set by ${who(task.created_by)}.`),
@@ -32,7 +32,7 @@ export function taskPrompt(view: View, task: Task, worker: Worker): string {
     prerequisiteResults(view, task),
     earlierWork(view, task, worker),
     earlierAnswers(view, task),
-    ...view.core.parts('taskPrompt').map((part) => part(view, task, worker)),
+    ...view.core.parts('taskPrompt').map((part) => part(view, task, worker, messageId)),
     'When you have finished, call squad_report.',
   )
 }

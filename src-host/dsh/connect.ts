@@ -1,4 +1,5 @@
 import { followCatalog } from './catalog.ts'
+import { compactSessions } from './compaction.ts'
 import { driveSessions } from './delivery.ts'
 import type { Host, HostListener } from './host.ts'
 import { isSubagent, LiveSessions, type Link } from './live.ts'
@@ -41,6 +42,7 @@ export function connect<Plugin>(
     ...driveSessions(link),
     ...runCommands(ctx),
     dataFolder: () => dataFolder(ctx),
+    ...compactSessions(link),
     problems: () => missingServices(ctx),
     refreshRole: (session) => refreshRole(session),
   })

@@ -42,6 +42,10 @@ export interface Host {
   stop(session: string): Promise<void>
   /** What the session has done since a message. */
   recap(session: string, sinceMessageId: string): Promise<Recap>
+  /** Replaces an idle session's history with a summary, which takes a model request. */
+  compact(session: string): Promise<CompactionEnd>
+  /** The ids of the messages that the session's model still reads word for word. */
+  messagesInContext(session: string): string[]
   /** Whether the session is idle and Squad opened it, so that `release` would free it. */
   isReleasable(session: string): boolean
   /** Frees the memory of an idle session that Squad opened. */
@@ -121,6 +125,9 @@ export interface Recap {
   files: string[]
   commands: string[]
 }
+
+/** `needless`: there was too little history. `unsupported`: the session's preset does not compact. */
+export type CompactionEnd = { state: 'done' | 'needless' | 'unsupported' } | { state: 'failed'; error: string }
 
 export interface ModelError {
   message: string

@@ -66,6 +66,8 @@ export interface Command<Name extends string = string, Input extends z.ZodType =
   personOnly?: readonly string[]
   /** Fields that a tool accepts but doesn't list, because few calls need them and every request would pay. */
   unlisted?: readonly string[]
+  /** What the orchestrator's tool says, and the fields it leaves out, where a worker's tool needs more. */
+  forOrchestrator?: { description: string; omit: readonly string[] }
   /** Must not overlap other calls of its step. */
   exclusive?: boolean
   /** Finds or makes the squad, for a command that does not act on the caller's own. */
@@ -164,8 +166,12 @@ export interface Parts {
   onRequest: (core: Core, member: Member, request: ModelRequest) => (end: RequestEnd) => void
   /** Further fields of a card. */
   cardFields: (view: View, task: Task) => Partial<Card>
-  /** A further paragraph of a task's prompt. */
-  taskPrompt: (view: View, task: Task, worker: Worker) => string | undefined
+  /** A further paragraph of a task's prompt. The message that will carry it may never be read. */
+  taskPrompt: (tx: Tx, task: Task, worker: Worker, messageId: string) => string | undefined
+  /** A further paragraph of any message that starts a worker's turn. */
+  turnPrompt: (tx: Tx, worker: Worker, messageId: string) => string | undefined
+  /** A worker has read a message about its task. */
+  onWorkerRead: (tx: Tx, messageId: string) => void
   /** A further paragraph of a member's system prompt. Keep it the same between requests, for the provider's cache. */
   rolePrompt: (view: View, member: Member) => string | undefined
   /** Further fields of a worker in the roster. */

@@ -54,12 +54,12 @@ function toEntry(view: View, notice: Notice, share: number): Entry {
 
 /**
  * Writes one bounded message from the waiting notices, and marks them as carried by `carrier`. They are deleted once
- * that has arrived, so a crash loses none. Urgent ones that don't fit wait for the next message.
+ * that has arrived, so a crash loses none. Urgent and essential ones that don't fit wait for the next message.
  */
 export function takeDigest(tx: Tx, carrier: string): string {
   const { db, squad } = tx
   releaseNotices(tx, carrier)
-  const waiting = 'FROM notices WHERE squad_id = ? AND message_id IS NULL AND urgent = ?'
+  const waiting = 'FROM notices WHERE squad_id = ? AND message_id IS NULL AND (urgent OR essential) = ?'
   const read = (urgent: 0 | 1) =>
     db.all<Notice>(`SELECT * ${waiting} ORDER BY id LIMIT ?`, squad.id, urgent, NOTICES_READ)
   const total = Number(db.value(`SELECT count(*) ${waiting}`, squad.id, 0))
@@ -75,7 +75,7 @@ export function takeDigest(tx: Tx, carrier: string): string {
 
   for (const { notice } of urgent) db.update('notices', { id: notice.id }, { message_id: carrier })
   db.run(
-    'UPDATE notices SET message_id = ? WHERE squad_id = ? AND message_id IS NULL AND urgent = 0',
+    'UPDATE notices SET message_id = ? WHERE squad_id = ? AND message_id IS NULL AND NOT (urgent OR essential)',
     carrier,
     squad.id,
   )

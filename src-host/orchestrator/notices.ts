@@ -16,14 +16,17 @@ export interface NewNotice {
   askId?: number
   /** Wakes the orchestrator soon. Anything else waits for the next wake, at the latest when the board has drained. */
   urgent?: boolean
+  /** Never left out of a crowded digest, though it wakes nobody. */
+  essential?: boolean
 }
 
-/** The orchestrator is not told what it did itself. */
-export function notify(tx: Tx, notice: NewNotice): void {
-  if (tx.squad.orchestrator_session === null || tx.caller.kind === 'orchestrator') return
-  tx.db.insert('notices', {
+/** The orchestrator is not told what it did itself. Returns the notice's id. */
+export function notify(tx: Tx, notice: NewNotice): number | undefined {
+  if (tx.squad.orchestrator_session === null || tx.caller.kind === 'orchestrator') return undefined
+  return tx.db.insert('notices', {
     squad_id: tx.squad.id,
     urgent: notice.urgent ? 1 : 0,
+    essential: notice.essential ? 1 : 0,
     task_id: notice.taskId ?? null,
     ask_id: notice.askId ?? null,
     text: notice.text ?? null,

@@ -173,6 +173,7 @@ CREATE TABLE notices (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   squad_id INTEGER NOT NULL,
   urgent INTEGER NOT NULL,
+  essential INTEGER NOT NULL DEFAULT 0,
   task_id INTEGER,
   ask_id INTEGER,
   message_id TEXT,

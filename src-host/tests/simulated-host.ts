@@ -54,6 +54,7 @@ export class SimulatedHost {
   attach = async () => false
   archive = async () => {}
   recap = async () => ({ lastWords: '', files: [], commands: [] })
+  messagesInContext = (id) => this.sessions.get(id).log.map((message) => message.id)
   hasConsumed = async (id, messageId) => this.sessions.get(id).log.some((message) => message.id === messageId)
 
   async open(id) {

@@ -23,14 +23,14 @@ export function toolsFor(engine: Engine, kind: ToolUser): Tool[] {
   return (tools[kind] ??= engine
     .parts('commands')
     .filter((command) => command.callers.includes(kind))
-    .map((command) => toTool(engine, command)))
+    .map((command) => toTool(engine, command, kind === 'orchestrator' ? command.forOrchestrator : undefined)))
 }
 
-export function toTool(engine: Engine, command: Command): Tool {
+export function toTool(engine: Engine, command: Command, shorter?: Command['forOrchestrator']): Tool {
   return {
     name: `squad_${command.name}`,
-    description: command.description,
-    parameters: toolSchemaOf(command),
+    description: (shorter ?? command).description,
+    parameters: toolSchemaOf(command, shorter?.omit),
     exclusive: command.exclusive ?? false,
     async run(args, call) {
       try {

@@ -28,9 +28,9 @@ export function schemaOf(input: z.ZodType): Schema {
   return JSON.parse(JSON.stringify(lean(full))) as Schema
 }
 
-export function toolSchemaOf(command: Command): Schema {
+export function toolSchemaOf(command: Command, omit: readonly string[] = []): Schema {
   const { properties = {}, ...rest } = schemaOf(command.input)
-  const hidden = [...(command.personOnly ?? []), ...(command.unlisted ?? [])]
+  const hidden = [...omit, ...(command.personOnly ?? []), ...(command.unlisted ?? [])]
   const listed = Object.entries(properties).filter(([field]) => !hidden.includes(field))
   return { ...rest, type: 'object', properties: Object.fromEntries(listed) }
 }
