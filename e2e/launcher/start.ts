@@ -1,5 +1,6 @@
 /** `npm start`: real DSH with this checkout's Squad, on the real model or as a scripted demo. */
 import open from 'open'
+import { prepareDemo } from '../demo/demo.ts'
 import { DshProcess, freePort } from '../harness/process.ts'
 import { prepareHome } from './home.ts'
 import { readOptions, USAGE } from './options.ts'
@@ -21,9 +22,10 @@ async function start(): Promise<number> {
   }
   const { home } = options
   const port = await claimPort(options.port)
+  const demo = options.isDemo ? await prepareDemo(home, port, options.paceMs) : undefined
   await prepareHome(home)
 
-  const dsh = new DshProcess({ home, port, onOutput: (text) => process.stdout.write(text) })
+  const dsh = new DshProcess({ home, port, ...demo?.launch, onOutput: (text) => process.stdout.write(text) })
   let isStopping = false
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
     process.on(signal, () => {
@@ -33,6 +35,7 @@ async function start(): Promise<number> {
     })
   }
   await dsh.ready
+  if (demo) console.log(`\n${await demo.begin()}`)
   const url = `http://127.0.0.1:${port}`
   console.log(`\nSquad is running at ${url}\nIts data is in ${home}. Press Ctrl-C to stop.\n`)
   if (options.open) await open(url).catch(() => console.log('No browser could be opened. Open the address yourself.'))

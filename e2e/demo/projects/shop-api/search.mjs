@@ -1,0 +1,3 @@
+export function search(products, query) {
+  return products.filter((product) => product.name.includes(query))
+}

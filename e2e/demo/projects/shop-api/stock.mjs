@@ -1,0 +1,3 @@
+export function inStock(product, wanted) {
+  return product.stock > wanted
+}
