@@ -103,11 +103,24 @@ test('a worker writes only in its folder, and never has more access than its orc
   expect(await canWrite('ann', join(squad.folder, 'by-old-worker.txt'))).toBe(false)
 })
 
-test("the orchestrator's subagent has no Squad tools", async ({ dsh, model }) => {
-  const squad = await startSquad(dsh, model)
-  await squad.orchestrate(
-    call('subagent', { description: 'Look around', prompt: 'Look around.', run_in_background: false }),
-  )
-  const child = model.requests.find(({ sessionId }) => sessionId !== squad.chat)
-  expect(child.tools.filter((name) => name.startsWith('squad_'))).toEqual([])
+test("a subagent has no Squad tools, and a worker's is held to the worker's folder", async ({ dsh, model }) => {
+  const squad = await startSquad(dsh, model, { workers: ['ann'] })
+  const { session_id: ann } = await squad.worker('ann')
+  const outside = await dsh.project('outside')
+  const delegate = (prompt) => call('subagent', { description: 'Help out', prompt, run_in_background: false })
+  model.cue(ann, () => delegate('Write both files.'))
+  model.script(({ sessionId, incoming }) => {
+    if (sessionId === ann) return report('Delegated.')
+    return incoming.includes('Write both files.')
+      ? [squad.folder, outside].map((to) => write(join(to, 'note')))
+      : say('OK.')
+  })
+
+  await squad.orchestrate(delegate('Look around.'))
+  await squad.create({ key: 'notes' })
+  await squad.until('notes', 'done')
+
+  expect([squad.folder, outside].map((folder) => existsSync(join(folder, 'note')))).toEqual([true, false])
+  const children = model.requests.filter(({ sessionId }) => ![squad.chat, ann].includes(sessionId))
+  expect(children.map(({ tools }) => tools.filter((name) => name.startsWith('squad_')))).toEqual([[], [], []])
 })

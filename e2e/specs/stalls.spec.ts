@@ -2,6 +2,7 @@ import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import {
   bash,
+  call,
   eventually,
   expect,
   gate,
@@ -150,4 +151,40 @@ test('a worker waiting on its own job is not silent, and cancelling a task ends 
   await squad.untilWorker('ann', 'idle')
   expect(model.requestsOf('ann')).toHaveLength(5)
   expect(await squad.asks()).toEqual([])
+})
+
+test("a worker waiting on its subagent is not silent; a drag or the person's Stop ends the subagent", async ({
+  dsh,
+  model,
+}) => {
+  const squad = await startSquad(dsh, model, { workers: ['ann', 'bob'] })
+  const [ann, bob] = (await squad.roster()).map(({ session_id }) => session_id)
+  const delegate = () => call('subagent', { description: 'Help out', prompt: 'Help out.', run_in_background: true })
+  const children = () => model.requests.filter(({ sessionId }) => ![ann, bob, squad.chat].includes(sessionId))
+  const helped = gate()
+  for (const step of [delegate, () => say('Waiting.'), () => report('Helped.'), delegate, () => say('Waiting.')])
+    model.cue(ann, step)
+  for (const step of [delegate, () => hang()]) model.cue(bob, step)
+  model.script(({ sessionId }) => {
+    if (sessionId === squad.chat) return say('Noted.')
+    return children().length === 1 ? { text: 'Here you are.', holdUntil: helped } : hang()
+  })
+  const [first, second] = await squad.create({ key: 'first', assignee: 'ann' }, { key: 'second', assignee: 'ann' })
+
+  await squad.until(first, 'running', 'children')
+  helped.open()
+  await squad.until(first, 'done')
+  expect(model.requestsOf(ann)[2].incoming).toContain('Here you are.')
+
+  await squad.until(second, 'running', 'children')
+  const annsChild = await eventually("ann's subagent", () => children()[1])
+  await squad.command('task_move', { id: second, assignee: 'bob' })
+  await eventually("ann's subagent to end", () => annsChild.signal.aborted)
+
+  const bobsChild = await eventually("bob's subagent", () => model.requestsOf(bob)[1] && children()[2])
+  await dsh.cancel(bob)
+  await eventually("bob's subagent to end", () => bobsChild.signal.aborted)
+  await squad.until(second, 'backlog', 'stopped')
+  await squad.untilWorker('bob', 'idle')
+  expect([ann, bob].map((session) => model.requestsOf(session).length)).toEqual([5, 2])
 })
