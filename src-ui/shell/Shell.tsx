@@ -37,7 +37,7 @@ export function Shell({ stream }: { stream: Stream }) {
         <h2 className={css.name}>{t.squad}</h2>
         <PanelButtons />
       </div>
-      <div className={css.notices}>{notices}</div>
+      <div className={css.notices}>{(squads.data || !squads.error) && notices}</div>
       <Loaded query={squads}>
         {() => (
           <Empty icon={Users} title={t.noSquad} hint={t.noSquadHint}>
