@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { install, npm, REPO } from './npm.mjs'
 
 const RUNTIME = join(REPO, 'e2e')
+const SHELL_PID = process.ppid
 const NODE_24 = join(RUNTIME, 'node_modules/node/bin', process.platform === 'win32' ? 'node.exe' : 'node')
 
 const hasNode24 = () => spawnSync(NODE_24, ['--version'], { encoding: 'utf8' }).stdout?.startsWith('v24.')
@@ -25,6 +26,8 @@ function runOnNode24(script, args) {
     // Windows sends console signals to the child too, and `kill` there would cut its shutdown short.
     process.on(signal, () => process.platform === 'win32' || child.kill(signal))
   }
+  // npm passes a signal only to the shell that runs this script, and some shells die without passing it on.
+  if (process.env.npm_lifecycle_event) setInterval(() => process.ppid === SHELL_PID || child.kill(), 500)
   child.on('exit', (code) => process.exit(code ?? 1))
 }
 

@@ -6,6 +6,7 @@ import { CHAT_ID, SQUAD } from '../demo/story.ts'
 import { DshClient } from '../harness/client.ts'
 import { expect, test as base } from '../harness/fixtures.ts'
 import { REPO, SCRATCH } from '../harness/paths.ts'
+import { npmCommand } from '../launcher/npm.mjs'
 
 const START = [join(REPO, 'e2e/launcher/bootstrap.mjs'), 'start', '--no-open']
 const env = { ...process.env, DEEPSEEK_API_KEY: '' }
@@ -21,13 +22,13 @@ const test = base.extend({
 
   launch: async ({ home }, provide) => {
     const stops = []
-    await provide(async () => {
-      const child = spawn(process.execPath, [...START, '--port=0', '--pace=100', '--home', home], { env })
+    await provide(async ([file, args] = [process.execPath, START]) => {
+      const child = spawn(file, [...args, '--port=0', '--pace=100', '--home', home], { env, cwd: REPO })
       const closed = once(child, 'close')
       let output = ''
       for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text))
-      const stop = async () => {
-        child.kill('SIGINT')
+      const stop = async (signal = 'SIGTERM') => {
+        child.kill(signal)
         return (await closed)[0]
       }
       stops.push(stop)
@@ -63,7 +64,7 @@ test('without a key, the demo fixes three projects through a drag, a restart and
   await first.dsh.command('task_update', { id, action: 'assign', assignee: 'api-spare' })
   for (const ask of consents) await first.dsh.command('ask_answer', { id: ask.id, answer: 'allow' })
   await expect.poll(() => card(first.dsh, 'price')).toMatchObject({ status: 'waiting' })
-  expect(await first.stop()).toBe(0)
+  expect(await first.stop('SIGINT')).toBe(0)
   await expect(first.dsh.get('health')).rejects.toThrow('fetch failed')
 
   const { dsh, output } = await launch()
@@ -84,8 +85,8 @@ test('without a key, the demo fixes three projects through a drag, a restart and
   expect(await file('shop-docs/CHANGELOG.md')).toContain('- Prices show in euros')
 })
 
-test('the demo says so when asked for something outside its script', async ({ launch }) => {
-  const { dsh } = await launch()
+test('the demo says so when asked for something outside its script, and ends with npm', async ({ launch }) => {
+  const { dsh, stop } = await launch(npmCommand(['start', '--', '--no-open']))
   await expect.poll(() => said(dsh, CHAT_ID)).toContain('The work is on the board')
 
   await dsh.prompt(CHAT_ID, 'Now port it all to Rust')
@@ -95,6 +96,9 @@ test('the demo says so when asked for something outside its script', async ({ la
   await dsh.command('task_create', { tasks: [{ key: 'poem', title: 'Write a poem', assignee: 'extra' }] })
   await expect.poll(async () => JSON.stringify(await items(dsh, 'asks'))).toContain('scripted and cannot do that')
   expect(await card(dsh, 'poem')).toMatchObject({ status: 'waiting' })
+
+  await stop()
+  await expect(dsh.get('health')).rejects.toThrow('fetch failed')
 })
 
 test('a bad flag, a busy port or a home with real work stops the launcher with a reason', async ({ home, model }) => {
