@@ -19,6 +19,11 @@ export function listenerFor(engine: Engine): HostListener {
     isCurrent: (id) => engine.writable && engine.db.get('SELECT 1 FROM outbox WHERE message_id = ?', id) !== undefined,
     admit: (step) => ifMember(step.session, (member) => admit(engine, member, step)) ?? 'allow',
     consumed: (session, id) => ifMember(session, () => engine.outbox.markConsumed(id)),
+    heard: (session, from) =>
+      ifMember(session, ({ squadId, worker }) => {
+        if (!worker)
+          engine.transact(squadId, (tx) => engine.parts('onOrchestratorMessage').forEach((part) => part(tx, from)))
+      }),
     changed: (session) =>
       ifMember(session, (member) => {
         // An empty transaction still settles, which is what reacts to the change.

@@ -13,6 +13,7 @@ const REASONS: { [Code in keyof WaitReasons]?: (reason: WaitReasons[Code]) => st
   parked: () => 'starts only if reopened',
   stopped: ({ by }) => `stopped by ${who(by)}${by === 'person' ? '; leave it unless they say otherwise' : ''}`,
   dismissed: () => 'the person dismissed its question; leave it unless they say otherwise',
+  scheduled: () => 'a schedule will start it',
   claimed: () => 'claimed by the orchestrator, who must complete it',
   dependencies: ({ tasks, count }) => `waits for ${taskList(tasks, count)}`,
   prerequisite_ended: ({ task, status }) => `can't start, because #${task} is ${status}`,

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { MOST_ROUNDS } from './objective.ts'
 
 const milliseconds = z
   .number()
@@ -19,6 +20,13 @@ export const Settings = z.strictObject({
   retry_delay_ms: milliseconds
     .default(5_000)
     .describe('The wait before the first retry. Each later one waits four times as long.'),
+  objective_rounds: z
+    .number()
+    .int()
+    .min(0)
+    .max(MOST_ROUNDS)
+    .default(10)
+    .describe('How many times Squad continues an objective before it asks you.'),
   burst_ms: milliseconds
     .default(1_000)
     .describe('How long news is gathered before the orchestrator is woken to decide.'),

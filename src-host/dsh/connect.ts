@@ -1,9 +1,10 @@
 import { followCatalog } from './catalog.ts'
 import { compactSessions } from './compaction.ts'
 import { driveSessions } from './delivery.ts'
+import { followGoals } from './goals.ts'
 import type { Host, HostListener } from './host.ts'
 import { isSubagent, LiveSessions, type Link } from './live.ts'
-import { isFromPerson } from './messages.ts'
+import { isFromPerson, lastTimeZone } from './messages.ts'
 import { shareRequestsToPerson } from './person.ts'
 import { applyRoles } from './roles.ts'
 import { dataFolder, missingServices } from './services.ts'
@@ -40,6 +41,7 @@ export function connect<Plugin>(
     ...readSessions(ctx, live),
     ...manageSessions(link),
     ...driveSessions(link),
+    ...followGoals(link),
     ...runCommands(ctx),
     dataFolder: () => dataFolder(ctx),
     ...compactSessions(link),
@@ -81,6 +83,7 @@ function readSessions(ctx: Context, live: LiveSessions) {
     children: (session) => live.children(session),
     activity: (session) => live.member(session)?.activity ?? null,
     lastActiveAt: (session) => live.member(session)?.lastActiveAt,
+    timeZone: (session) => lastTimeZone(live.agent(session)?.session.events ?? []),
     siblingCalls(session) {
       const calls = live.member(session)?.calls
       return { failed: calls?.failed, pending: (calls?.unfinished ?? 0) > 1 }

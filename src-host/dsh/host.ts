@@ -24,6 +24,10 @@ export interface Host {
   activity(session: string): Activity | null
   /** When the session or one of its subagents last did anything. */
   lastActiveAt(session: string): number | undefined
+  /** The time zone of the browser that the person last wrote to the session from. */
+  timeZone(session: string): string | undefined
+  /** The session's active DSH goal. Only an armed one starts rounds. */
+  goal(session: string): { id: string; armed: boolean } | undefined
   /** The other tool calls of the step that is running. */
   siblingCalls(session: string): { failed: string | undefined; pending: boolean }
 
@@ -32,6 +36,9 @@ export interface Host {
   /** Lists the session under its folder in DSH's sidebar. Resolves to whether the workspace had to be made. */
   attach(session: string, folder: string): Promise<boolean>
   confine(session: string, access: Access): void
+  disarmGoal(session: string): void
+  /** Does nothing unless that goal is still active and has rounds left. */
+  resumeGoal(session: string, id: string): void
   /** Applies `roleOf` afresh, after the session's role has changed. */
   refreshRole(session: string): void
   /** Whether the saved log holds the message. */
@@ -61,6 +68,8 @@ export interface HostListener {
   isCurrent(messageId: string): boolean
   admit(step: Step): Admission
   consumed(session: string, messageId: string): void
+  /** The session has read a message from the person or from Squad. */
+  heard(session: string, from: 'person' | 'squad'): void
   /** The session started or came to rest, or its inbox or access changed. */
   changed(session: string): void
   activity(session: string, activity: Activity | null): void

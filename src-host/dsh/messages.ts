@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { Message } from './host.ts'
-import type { ContentBlock, Session, UserMessage } from './types.ts'
+import type { ContentBlock, Session, SessionEvent, UserMessage } from './types.ts'
 
 const PLUGIN = 'squad'
 /** From this log format on, a plugin's name is part of the source's kind. Each format refuses the other spelling. */
@@ -31,6 +31,13 @@ export function isFromSquad({ id, source }: UserMessage): boolean {
 
 export function isFromPerson({ source }: UserMessage): boolean {
   return source.kind === 'user'
+}
+
+/** DSH's page sends its time zone with each prompt. */
+export function lastTimeZone(events: readonly SessionEvent[]): string | undefined {
+  const zoneOf = (event?: SessionEvent) =>
+    event?.type === 'user/message' ? (event.data.source as { clientTimeZone?: string }).clientTimeZone : undefined
+  return zoneOf(events.findLast(zoneOf))
 }
 
 export function textOf(content: readonly ContentBlock[]): string {

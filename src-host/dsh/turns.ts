@@ -63,10 +63,12 @@ function followEvent(link: Link, member: LiveSession, event: SessionEvent): void
     case 'user/message':
       if (isFromPerson(event.data)) {
         member.stepsSincePerson = 0
+        link.listener.heard(session, 'person')
         link.listener.changed(session)
       } else if (isFromSquad(event.data)) {
         member.stepsSincePerson = undefined
         link.listener.consumed(session, event.data.id)
+        link.listener.heard(session, 'squad')
       }
       return
     case 'assistant/message': {

@@ -143,6 +143,8 @@ export interface Parts {
   stepGates: (core: Core, member: Member, step: Step) => boolean
   /** Returns false to keep the orchestrator from being woken for now. */
   wakeGates: (view: View) => boolean
+  /** Returns true while the feature is sure to wake the orchestrator later, so that an objective can wait for that. */
+  laterWakes: (view: View) => boolean
   /** Follows a claim that a task is done. Returns true to take the task over; if none does, it is done. */
   reportStages: (tx: Tx, task: Task, submission: Submission) => boolean
   /** Saves the terms given for a new or edited task. Throws to refuse them. */
@@ -162,6 +164,8 @@ export interface Parts {
   onTick: (tx: Tx) => void
   onTaskStatus: (tx: Tx, task: Task, previous: TaskStatus) => void
   onObjective: (tx: Tx) => void
+  /** The orchestrator has read a message. */
+  onOrchestratorMessage: (tx: Tx, from: 'person' | 'squad') => void
   onCall: (core: Core, member: Member, call: FinishedCall) => void
   onRequest: (core: Core, member: Member, request: ModelRequest) => (end: RequestEnd) => void
   /** Further fields of a card. */

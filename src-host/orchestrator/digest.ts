@@ -109,6 +109,8 @@ function nextStep(view: View): string {
       ...stuck,
       'Clear their way, or tell the person what is left and why.',
     )
+  if (view.squad.objective)
+    return 'If the objective is met, call squad_finish. If it needs more work, add tasks or do it yourself.'
   return 'If the results call for more work, add tasks. Otherwise give the person one summary.'
 }
 

@@ -29,6 +29,12 @@ export function mayWake(view: View): boolean {
   return core.parts('wakeGates').every((allows) => allows(view))
 }
 
+/** Whether the orchestrator is idle and could be woken, with no wake on its way. */
+export function isAtRest(view: View): boolean {
+  const isBusy = view.host.isBusy(String(view.squad.orchestrator_session))
+  return !isBusy && !pendingWake(view) && mayWake(view) && !wakeReason(view)
+}
+
 export function scheduleWake(tx: Tx): void {
   const reason = wakeReason(tx)
   if (!reason || !mayWake(tx)) return

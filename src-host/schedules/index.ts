@@ -1,0 +1,18 @@
+import { defineFeature } from '../engine/define.ts'
+import { schedule, scheduleUpdate, statusLine } from './commands.ts'
+import { previewQuery, runsQuery, schedulesQuery } from './queries.ts'
+import { dropRelease } from './release.ts'
+import { endHeartbeats, isWakeScheduled, runDue } from './run.ts'
+import { MIGRATIONS } from './schedules.ts'
+
+export const schedules = defineFeature({
+  name: 'schedules',
+  migrations: MIGRATIONS,
+  commands: [schedule, scheduleUpdate],
+  queries: [schedulesQuery, runsQuery, previewQuery],
+  onTick: [runDue],
+  onTaskStatus: [dropRelease],
+  onObjective: [endHeartbeats],
+  laterWakes: [isWakeScheduled],
+  statusLines: [statusLine],
+})
