@@ -16,6 +16,8 @@ export interface DshOptions {
   /** More rows for the profile's cordis.patch.yml. */
   patches?: object[]
   env?: NodeJS.ProcessEnv
+  /** The home to copy, in place of the one with Squad installed. */
+  template?: string
 }
 
 /** A patch row that turns off DSH's own retries of a failed model request, which take 16 seconds. */
@@ -49,7 +51,7 @@ export class Dsh extends DshClient {
     await mkdir(SCRATCH, { recursive: true })
     const dsh = new Dsh(await realpath(await mkdtemp(join(SCRATCH, 'run-'))), await freePort(), modelUrl, options)
     try {
-      await cp(TEMPLATE_HOME, dsh.home, { recursive: true })
+      await cp(options.template ?? TEMPLATE_HOME, dsh.home, { recursive: true })
       await dsh.#writePatches()
       await dsh.start()
       return dsh

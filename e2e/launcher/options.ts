@@ -24,7 +24,7 @@ export interface Options {
   paceMs: number
 }
 
-function wholeNumber(flag: string, text: string, max: number): number {
+export function wholeNumber(flag: string, text: string, max: number): number {
   if (/^\d+$/.test(text) && Number(text) <= max) return Number(text)
   throw new Error(`--${flag} takes a whole number from 0 to ${max}, not "${text}".`)
 }

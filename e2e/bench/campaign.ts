@@ -1,0 +1,111 @@
+/** The campaign on the rival, the floor and Squad, and the same with 50 workers. */
+import { setTimeout as sleep } from 'node:timers/promises'
+import { eventually } from '../harness/squad.ts'
+import { compete, FLOOR, prefixBytes, SQUAD, type Contestant, type Score } from './contest.ts'
+import { atMost, bytes, count, duration, figures, median, megabytes, ratio, stall, verdict } from './figures.ts'
+import type { Section } from './figures.ts'
+import { memoryOf, watch, withRig, WITHOUT_SQUAD, type Rig } from './rig.ts'
+import { installRival } from './rival.ts'
+
+const RIVAL_ROUNDS = 3
+const FLEET = { workers: 50, layers: 20, width: 50 }
+const IDLE_MS = 3000
+/** How much an idle heap may drift and still count as flat. */
+const FLAT_BYTES = 1e6
+
+async function barePrefix({ dsh, model }: Rig): Promise<number> {
+  await dsh.prompt(await dsh.newChat(await dsh.project('campaign')), 'Hello.')
+  return prefixBytes(await eventually('a request', () => model.requests[0]))
+}
+
+const withinFloor = (own: number, floor: number, limit: number) => [
+  `${duration(own)} (${ratio(own / floor)})`,
+  `${ratio(limit)} the floor`,
+  verdict(own <= floor * limit),
+]
+
+export const campaign: Section = async ({ rounds, rival: tarball }) => {
+  const rival = tarball === undefined ? undefined : await installRival(tarball)
+  const runs = new Map<Contestant | undefined, Score[]>()
+  for (let round = 0; round < rounds; round++) {
+    const entrants = [FLOOR, SQUAD, ...(rival && round < RIVAL_ROUNDS ? [rival] : [])]
+    // Taking turns to go first spreads the machine's drift over both.
+    for (const entrant of round % 2 ? entrants.toReversed() : entrants) {
+      const score = await withRig(entrant.dshOptions, (rig) => compete(rig, entrant))
+      runs.set(entrant, [...(runs.get(entrant) ?? []), score])
+    }
+  }
+  const bare = await withRig({ patches: [WITHOUT_SQUAD] }, barePrefix)
+
+  const of = (who: Contestant | undefined, key: keyof Score) => median(runs.get(who)?.map((run) => run[key]) ?? [])
+  const others = (key: keyof Score, unit: (value: number) => string) => [
+    rival ? unit(of(rival, key)) : 'not run',
+    unit(of(FLOOR, key)),
+  ]
+  const counted = (label: string, key: keyof Score, unit: (value: number) => string, limit: number) => [
+    label,
+    ...others(key, unit),
+    unit(of(SQUAD, key)),
+    ...atMost(of(SQUAD, key), limit, unit),
+  ]
+  const timed = (label: string, key: keyof Score, limit: number) => [
+    label,
+    ...others(key, duration),
+    ...withinFloor(of(SQUAD, key), of(FLOOR, key), limit),
+  ]
+  const added = (value: number) => bytes(value - bare)
+  return figures(
+    'The campaign',
+    `Medians of ${rounds} interleaved runs${rival ? ` (${Math.min(rounds, RIVAL_ROUNDS)} for the rival)` : ''}, each on a fresh DSH. With no plugin, a chat's system prompt and tools are ${bytes(bare)}.`,
+    ['Measure', 'Rival', 'Floor', 'Squad', 'Target', 'Result'],
+    [
+      counted('Model requests', 'requests', count, 28),
+      counted('Bytes sent to the model', 'bytes', megabytes, 800_000),
+      timed('Hand-off, median', 'handOffMs', 1.25),
+      timed('Wall time', 'wallMs', 1.15),
+      counted("Added to an ordinary chat's requests", 'chatPrefix', added, bare + 600),
+      counted("Added to a worker's", 'workerPrefix', added, bare),
+      counted("Added to the orchestrator's", 'orchestratorPrefix', added, bare + 9000),
+    ],
+  )
+}
+
+function runFleet(entrant: Contestant) {
+  return withRig({ ...entrant.dshOptions, config: { concurrency: FLEET.workers } }, async (rig) => {
+    const { dsh } = rig
+    const before = await memoryOf(dsh)
+    const run = await watch(dsh, () => compete(rig, entrant, FLEET))
+    await sleep(IDLE_MS / 2)
+    const idle = await memoryOf(dsh)
+    await sleep(IDLE_MS)
+    const later = await memoryOf(dsh)
+    await dsh.advanceClock(11 * 60_000)
+    await sleep(IDLE_MS)
+    return { ...run, ...run.result, before, idle, later, released: await memoryOf(dsh) }
+  })
+}
+
+export const fleet: Section = async () => {
+  const floor = await runFleet(FLOOR)
+  const own = await runFleet(SQUAD)
+  const both = (label: string, cell: (run: typeof own) => string) => [label, cell(floor), cell(own)]
+  const plain = (label: string, cell: (run: typeof own) => string) => [...both(label, cell), '', '']
+  const memory = (label: string, key: 'before' | 'idle' | 'later' | 'released') =>
+    both(label, (run) => `${megabytes(run[key].heap)} (${megabytes(run[key].rss)})`)
+  return figures(
+    '50 workers, 1,000 tasks',
+    'The campaign with 20 layers of 50, run once. Memory is the heap after a collection, with the resident size in brackets. The rival is capped at 8 workers by default.',
+    ['Measure', 'Floor', 'Squad', 'Target', 'Result'],
+    [
+      plain('Model requests', ({ requests }) => count(requests)),
+      plain('Bytes sent to the model', (run) => megabytes(run.bytes)),
+      ['Wall time', duration(floor.wallMs), ...withinFloor(own.wallMs, floor.wallMs, 1.15)],
+      plain("Processor time on DSH's thread", ({ cpuMs }) => duration(cpuMs)),
+      plain('Longest stall', stall),
+      [...memory('Memory at the start', 'before'), '', ''],
+      [...memory('Once the workers are idle', 'idle'), '', ''],
+      [...memory(`${IDLE_MS / 1000} s later`, 'later'), 'flat', verdict(own.later.heap - own.idle.heap < FLAT_BYTES)],
+      [...memory('With the clock moved on 11 minutes', 'released'), '', ''],
+    ],
+  )
+}

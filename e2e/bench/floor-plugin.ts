@@ -1,0 +1,107 @@
+/**
+ * The floor: the least that a DSH plugin can do to run the campaign. It answers to Squad's tool names, so one script
+ * drives both. It keeps its board in memory, and checks, saves and recovers nothing.
+ */
+import { randomUUID } from 'node:crypto'
+import type { Agent, Context, SessionId, ToolDefinition, UserMessage } from '../../src-host/dsh/types.ts'
+import type { CampaignTask } from '../harness/campaign.ts'
+import { serveJson } from './probe-plugin.ts'
+
+export const inject = ['agents', 'agentPresets', 'agentDefaultModel', 'sessionTitle', 'tools', 'webServer']
+
+const HIDDEN_TOOLS = /goal|workflow|ralph|plan_mode|subagent|_agents?$|send_message/
+
+interface Task extends CampaignTask {
+  id: number
+  started?: boolean
+  result?: string
+}
+
+interface Worker {
+  agent: Agent
+  task?: Task
+  summary?: string
+}
+
+type Call = Parameters<ToolDefinition['execute']>[1]
+
+function tool<Args>(name: string, run: (args: Args, call: Call) => unknown): ToolDefinition {
+  return {
+    name,
+    description: name,
+    parameters: { type: 'object' },
+    output: { schema: { type: 'string' }, render: (_args, value) => [{ type: 'text', text: String(value) }] },
+    isConcurrencySafe: () => true,
+    execute: async (args, call) => (await run(args as Args, call), 'Done.'),
+  }
+}
+
+function send(agent: Agent, text: string): void {
+  const source = { kind: 'plugin', plugin: 'floor' }
+  agent.followup({ id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source } as UserMessage)
+}
+
+export function apply(ctx: Context): void {
+  const tasks = new Map<string, Task>()
+  const workers = new Map<Agent, Worker>()
+  let orchestrator: Agent
+  let done = 0
+
+  function dispatch(): void {
+    for (const worker of workers.values()) {
+      if (worker.task) continue
+      const task = tasks.values().find((one) => !one.started && one.blocked_by.every((key) => tasks.get(key)?.result))
+      if (!task) return
+      task.started = true
+      worker.task = task
+      const results = task.blocked_by.map((key) => tasks.get(key)?.result)
+      send(worker.agent, [`Task #${task.id}: ${task.title}`, ...results].join('\n'))
+    }
+  }
+
+  async function spawn({ name }: { name: string }): Promise<void> {
+    const { agent } = await ctx.agents.create({
+      sessionId: `session-${randomUUID()}` as SessionId,
+      meta: { cwd: orchestrator.session.header.cwd, agentPreset: 'standard' },
+      agentOptions: ctx.agentDefaultModel.currentSelection(),
+      setup: async (own) => void (await ctx.agentPresets.mount(own, 'standard')),
+    })
+    const worker: Worker = { agent }
+    const { tools, systemPrompt } = agent.ctx
+    const names = tools.schemas(agent).map((schema) => schema.name)
+    ctx.sessionTitle.rename(agent.session, name)
+    systemPrompt.section({ name: 'floor:role', order: 1, text: `You are the worker "${name}".` })
+    tools.restrict({ deny: ['squad_start', ...names.filter((one) => HIDDEN_TOOLS.test(one))] })
+    tools.register(
+      tool<{ summary: string }>('squad_report', ({ summary }, call) => {
+        worker.summary = summary
+        call.concludeTurn()
+      }),
+    )
+    workers.set(agent, worker)
+    dispatch()
+  }
+
+  function create({ tasks: drafts }: { tasks: CampaignTask[] }): void {
+    for (const draft of drafts) tasks.set(draft.key, { ...draft, id: tasks.size + 1 })
+    dispatch()
+  }
+
+  ctx.tools.register(
+    tool('squad_start', (_args, call) => {
+      orchestrator = call.agent as Agent
+      // Not awaited, so that creating sessions holds up neither the tasks nor the orchestrator.
+      orchestrator.ctx.tools.register(tool<{ name: string }>('squad_spawn', (args) => void spawn(args)))
+      orchestrator.ctx.tools.register(tool('squad_task_create', create))
+    }),
+  )
+  ctx.on('agent/status', ({ agent, status }) => {
+    const worker = workers.get(agent)
+    if (status !== 'idle' || !worker?.task) return
+    worker.task.result = worker.summary
+    worker.task = undefined
+    const results = () => [...tasks.values()].map(({ result }) => result).join('\n')
+    queueMicrotask(++done < tasks.size ? dispatch : () => send(orchestrator, results()))
+  })
+  serveJson(ctx, '/plugin/squad/board', () => ({ counts: { done } }))
+}

@@ -1,0 +1,45 @@
+/** A fresh DSH and scripted model for one measurement, with the probe inside. */
+import { Dsh, type DshOptions } from '../harness/dsh.ts'
+import { ScriptedModel } from '../harness/model.ts'
+import type { Memory, Reading } from './probe-plugin.ts'
+
+export interface Rig {
+  dsh: Dsh
+  model: ScriptedModel
+}
+
+export const WITHOUT_SQUAD = { id: 'squad', disabled: true }
+
+/** A patch row that loads one of the plugins in this folder. */
+export const pluginRow = (name: string) => ({
+  insert: [{ id: name, name: new URL(`${name}-plugin.ts`, import.meta.url).href }],
+})
+
+export async function withRig<Result>(options: DshOptions, work: (rig: Rig) => Promise<Result>): Promise<Result> {
+  const model = await ScriptedModel.start()
+  let dsh: Dsh | undefined
+  try {
+    dsh = await Dsh.boot(model.url, { ...options, patches: [pluginRow('probe'), ...(options.patches ?? [])] })
+    const result = await work({ dsh, model })
+    if (model.errors.length > 0) throw model.errors[0]
+    return result
+  } catch (error) {
+    console.error(dsh?.output)
+    throw error
+  } finally {
+    await dsh?.dispose()
+    await model.stop()
+  }
+}
+
+const probe = async <Answer>(dsh: Dsh, path: string) => (await fetch(`${dsh.url}/probe/${path}`)).json() as Answer
+
+/** After a full garbage collection. */
+export const memoryOf = (dsh: Dsh) => probe<Memory>(dsh, 'memory')
+
+/** What DSH's process went through while `work` ran. */
+export async function watch<Result>(dsh: Dsh, work: () => Promise<Result>): Promise<Reading & { result: Result }> {
+  await probe(dsh, 'start')
+  const result = await work()
+  return { ...(await probe<Reading>(dsh, 'stop')), result }
+}
