@@ -5,9 +5,10 @@ import { objective } from './objective/index.ts'
 import { orchestrator } from './orchestrator/index.ts'
 import { roster } from './roster/index.ts'
 import { schedules } from './schedules/index.ts'
+import { spend } from './spend/index.ts'
 
 /**
  * Parts run in this order. The orchestrator comes last, so that whether to wake it is decided after everything else
  * has settled.
  */
-export const FEATURES = [roster, board, dispatch, asks, schedules, objective, orchestrator] as const
+export const FEATURES = [roster, board, dispatch, asks, spend, schedules, objective, orchestrator] as const

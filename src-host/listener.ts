@@ -3,6 +3,7 @@ import { admit } from './dispatch/admission.ts'
 import { confirmReport } from './dispatch/report.ts'
 import type { HostListener } from './dsh/host.ts'
 import type { Engine } from './engine/engine.ts'
+import { paragraphs } from './engine/text.ts'
 import type { Member } from './engine/types.ts'
 import { memberOf } from './roster/members.ts'
 import { roleOf } from './tools/roles.ts'
@@ -18,6 +19,10 @@ export function listenerFor(engine: Engine): HostListener {
     roleOf: (session) => roleOf(engine, session),
     isCurrent: (id) => engine.writable && engine.db.get('SELECT 1 FROM outbox WHERE message_id = ?', id) !== undefined,
     admit: (step) => ifMember(step.session, (member) => admit(engine, member, step)) ?? 'allow',
+    stepStarted: (step) =>
+      ifMember(step.session, (member) =>
+        paragraphs(...engine.parts('onStep').map((part) => part(engine, member, step))),
+      ),
     consumed: (session, id) => ifMember(session, () => engine.outbox.markConsumed(id)),
     heard: (session, from) =>
       ifMember(session, ({ squadId, worker }) => {

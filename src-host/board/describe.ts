@@ -40,6 +40,9 @@ const REASONS: { [Code in keyof WaitReasons]?: (reason: WaitReasons[Code]) => st
   review_limit: ({ limit }) => `${limit} tasks wait for the person's review, so nothing new starts`,
   isolating: () => 'its worker is changing folder',
   checks_failed: () => 'its checks failed; fix that and complete it again, or reopen it',
+  spend_limit: ({ scope, quantity }) => `the ${scope} limit on ${quantity} is reached; only the person can raise it`,
+  looping: () => 'paused for repeating itself; only the person can resume it',
+  provider_quota: ({ provider }) => `${provider} is out of quota; it resumes by itself`,
   failed: ({ error }) => clip(error, 120),
 }
 

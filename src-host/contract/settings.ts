@@ -56,6 +56,9 @@ export const Settings = z.strictObject({
     .min(1)
     .default(10)
     .describe('How many tasks may wait for your review before nothing new starts, unless a squad sets its own.'),
+  stuck_ms: milliseconds
+    .default(900_000)
+    .describe('How long a worker may be silent before it is flagged as stuck; eight times that during a call or job.'),
   tick_ms: milliseconds.min(10).default(1_000).describe('How often Squad looks at the clock.'),
   banner: z.string().max(500).optional().describe('A notice for the top of the panel.'),
 })

@@ -67,6 +67,8 @@ export interface HostListener {
   /** Whether a message that Squad sent is still wanted. */
   isCurrent(messageId: string): boolean
   admit(step: Step): Admission
+  /** The step was admitted. The model reads the text that this returns along with it. */
+  stepStarted(step: Step): string | undefined
   consumed(session: string, messageId: string): void
   /** The session has read a message from the person or from Squad. */
   heard(session: string, from: 'person' | 'squad'): void
@@ -144,6 +146,9 @@ export interface ModelError {
   status: number | undefined
 }
 
+/** Whether the provider refused because the account's quota or balance is used up. */
+export const isQuotaError = ({ code, status }: ModelError): boolean => code === 'QUOTA' || status === 402
+
 export type TurnEnd = { endedAt: number; lastWords: string; byPerson: boolean; hadChildren: boolean } & (
   | { kind: 'finished' }
   /** The person pressed Stop. */
@@ -183,6 +188,8 @@ export interface Role {
 
 export interface Step {
   session: string
+  /** The subagent that takes the step, or `session` itself. */
+  caller: string
   fromSubagent: boolean
   /** 0 for the step that carries a message from the person, then 1, 2…; undefined once Squad has spoken since. */
   stepsSincePerson: number | undefined
@@ -205,6 +212,7 @@ export interface FinishedCall {
 
 export interface ModelRequest {
   session: string
+  fromSubagent: boolean
   provider: string
   model: string
   purpose: 'turn' | 'compaction' | 'session-title'
@@ -213,6 +221,8 @@ export interface ModelRequest {
 export interface RequestEnd {
   usage: { input: number; output: number; cacheRead: number; cacheWrite: number } | undefined
   error: ModelError | undefined
+  /** Whether the model gave its whole answer. */
+  finished: boolean
 }
 
 export interface PermissionRequest {

@@ -1,6 +1,6 @@
-import type { Admission } from './host.ts'
+import type { Admission, Step } from './host.ts'
 import type { Link, LiveSession } from './live.ts'
-import { isFromPerson, isFromSquad } from './messages.ts'
+import { isFromPerson, isFromSquad, toAside } from './messages.ts'
 import type { Agent, PreStepDecision, UserMessage } from './types.ts'
 
 /** Stands before every model request of a member or its subagent. */
@@ -16,7 +16,11 @@ export function guardSteps(link: Link): void {
       // The other listeners can take long, and compaction among them makes a request of its own.
       const decision = refusal() ?? (await next())
       if (decision.kind === 'reject') return decision
-      return refusal() ?? { ...decision, messages: decision.messages.filter(isWanted) }
+      const refused = refusal()
+      if (refused) return refused
+      const note = safely(() => listener.stepStarted(describeStep(owner, agent, messages.filter(isWanted))))
+      const aside = note ? [toAside(agent.session, note)] : []
+      return { ...decision, messages: [...decision.messages.filter(isWanted), ...aside] }
     },
     { prepend: true },
   )
@@ -36,6 +40,14 @@ export function guardSteps(link: Link): void {
   })
 }
 
+function describeStep(owner: LiveSession, agent: Agent, wanted: UserMessage[]): Step {
+  const fromSubagent = agent !== owner.agent
+  const fromSquad = wanted.some(isFromSquad)
+  const sincePerson = fromSquad || owner.stepsSincePerson === undefined ? undefined : owner.stepsSincePerson + 1
+  const stepsSincePerson = !fromSubagent && wanted.some(isFromPerson) ? 0 : sincePerson
+  return { session: owner.agent.id, caller: agent.id, fromSubagent, stepsSincePerson, fromSquad }
+}
+
 function refuseIfDue(
   { listener, safely }: Link,
   owner: LiveSession,
@@ -43,18 +55,13 @@ function refuseIfDue(
   wanted: UserMessage[],
   step: number,
 ): PreStepDecision | undefined {
-  const fromSubagent = agent !== owner.agent
-  const fromSquad = wanted.some(isFromSquad)
-  const sincePerson = fromSquad || owner.stepsSincePerson === undefined ? undefined : owner.stepsSincePerson + 1
-  const stepsSincePerson = !fromSubagent && wanted.some(isFromPerson) ? 0 : sincePerson
   // A turn that only a withdrawn message started has nothing to say to the model.
   const admission: Admission =
     step === 1 && wanted.length === 0
       ? 'drop'
-      : (safely(() => listener.admit({ session: owner.agent.id, fromSubagent, stepsSincePerson, fromSquad })) ??
-        'allow')
+      : (safely(() => listener.admit(describeStep(owner, agent, wanted))) ?? 'allow')
   if (admission === 'allow') return undefined
-  if (!fromSubagent) owner.wasRefused = true
+  if (agent === owner.agent) owner.wasRefused = true
   // DSH discards what a refused step had claimed. Squad's own messages are still in the outbox.
   const kept = admission === 'hold' ? wanted.filter((message) => !isFromSquad(message)) : []
   for (const message of kept.toReversed()) safely(() => agent.inbox.prepend('next-step', message))

@@ -44,8 +44,8 @@ export function followTurns(link: Link): void {
   })
   ctx.on('llm/stream', ({ sessionId, provider, model, purpose }, next) => {
     const session = live.owner(sessionId)?.agent.id
-    const ended =
-      session && safely(() => listener.requestStarted({ session, provider, model, purpose: purpose ?? 'turn' }))
+    const request = { provider, model, purpose: purpose ?? 'turn', fromSubagent: session !== sessionId } as const
+    const ended = session && safely(() => listener.requestStarted({ session, ...request }))
     return ended ? metered(next(), (end) => safely(() => ended(end))) : next()
   })
 }
@@ -146,7 +146,7 @@ async function* metered(
   stream: AsyncIterable<StreamChunk>,
   ended: (end: RequestEnd) => void,
 ): AsyncIterable<StreamChunk> {
-  const end: RequestEnd = { usage: undefined, error: undefined }
+  const end: RequestEnd = { usage: undefined, error: undefined, finished: false }
   try {
     for await (const chunk of stream) {
       if (chunk.type === 'usage') {
@@ -159,6 +159,7 @@ async function* metered(
         }
       }
       if (chunk.type === 'finish' && chunk.reason.kind === 'error') end.error = toModelError(chunk.reason.failure)
+      if (chunk.type === 'finish') end.finished = chunk.reason.kind !== 'error' && chunk.reason.kind !== 'aborted'
       yield chunk
     }
   } finally {

@@ -1,6 +1,7 @@
 import type { z } from 'zod'
 import type { Terms } from '../contract/review.ts'
 import type { Settings } from '../contract/settings.ts'
+import type { Allowance, Usage } from '../contract/spend.ts'
 import type { StreamMessage, WorkerView } from '../contract/squad.ts'
 import type { Card, Report, TaskDetail, TaskStatus, WaitReason } from '../contract/task.ts'
 import type { Floor } from '../dispatch/floor.ts'
@@ -166,8 +167,14 @@ export interface Parts {
   onObjective: (tx: Tx) => void
   /** The orchestrator has read a message. */
   onOrchestratorMessage: (tx: Tx, from: 'person' | 'squad') => void
+  /** Once for each admitted step. The model reads the text that it returns, at no further request. */
+  onStep: (core: Core, member: Member, step: Step) => string | undefined
   onCall: (core: Core, member: Member, call: FinishedCall) => void
   onRequest: (core: Core, member: Member, request: ModelRequest) => (end: RequestEnd) => void
+  /** A budget for a task and all that descend from it by `parent_id`. It holds on top of the squad's limits. */
+  taskBudgets: (view: View, taskId: number) => Partial<Allowance> | undefined
+  /** What a task has spent, together with all that descend from it. */
+  taskSpend: (view: View, taskId: number) => Usage
   /** Further fields of a card. */
   cardFields: (view: View, task: Task) => Partial<Card>
   /** A further paragraph of a task's prompt. The message that will carry it may never be read. */

@@ -1,0 +1,82 @@
+import { QUANTITIES, type Allowance, type BudgetScope, type Gauge, type SpendLimits } from '../contract/spend.ts'
+import type { Tx, View } from '../engine/types.ts'
+import { ALL_TIME, COST_UNITS, dayOf, lineageOf, usageOf } from './totals.ts'
+
+export const DEFAULT_LIMITS: SpendLimits = {
+  task: { tokens: 10_000_000, requests: 300, cost: null },
+  // As much as the squad, so that it never matters how few workers share a day's work.
+  worker: { tokens: 100_000_000, requests: 5_000, cost: null },
+  squad: { tokens: 100_000_000, requests: 5_000, cost: null },
+}
+
+export type Budget = Pick<Gauge, 'scope' | 'key'>
+
+export const SQUAD: Budget = { scope: 'squad', key: '' }
+
+export const isDaily = ({ scope }: Budget) => scope === 'squad' || scope === 'worker'
+export const isReached = ({ used, limit }: Gauge) => used >= limit
+
+export function limitsOf({ db, squad }: View): SpendLimits {
+  const stored = db.value<string>('SELECT limits FROM spend_limits WHERE squad_id = ?', squad.id)
+  return stored ? (JSON.parse(stored) as SpendLimits) : DEFAULT_LIMITS
+}
+
+/** Before any raise. */
+function allowanceOf(view: View, { scope, key }: Budget): Partial<Allowance> | undefined {
+  if (scope !== 'group') return limitsOf(view)[scope]
+  return view.core
+    .parts('taskBudgets')
+    .map((budgetOf) => budgetOf(view, Number(key)))
+    .find(Boolean)
+}
+
+export function taskBudgets(view: View, taskId: number): Budget[] {
+  const budget = (scope: BudgetScope) => (id: number) => ({ scope, key: String(id) })
+  const groups = view.core.parts('taskBudgets').length > 0 ? lineageOf(view.db, view.squad.id, taskId) : []
+  return [budget('task')(taskId), ...groups.map(budget('group'))]
+}
+
+/** What a member's requests count against, widest first. */
+export function budgetsOf(view: View, worker: string | undefined, taskId?: number): Budget[] {
+  return [
+    SQUAD,
+    ...(worker === undefined ? [] : [{ scope: 'worker' as const, key: worker }]),
+    ...(taskId === undefined ? [] : taskBudgets(view, taskId)),
+  ]
+}
+
+const dayFor = (view: View, budget: Budget) => (isDaily(budget) ? dayOf(view.now) : ALL_TIME)
+
+/** One gauge for each quantity that has a limit. What is unknown can't count against one. */
+export function gaugesOf(view: View, budget: Budget): Gauge[] {
+  const allowance = allowanceOf(view, budget)
+  if (!allowance) return []
+  const { scope, key } = budget
+  const day = dayFor(view, budget)
+  const usage = usageOf(view, { scope, day, key })
+  const used = { tokens: usage.tokens ?? 0, requests: usage.requests, cost: usage.known_cost }
+  const sql = 'SELECT * FROM spend_raises WHERE squad_id = ? AND scope = ? AND day = ? AND key = ?'
+  const raises = view.db.all<{ quantity: string; extra: number }>(sql, view.squad.id, scope, day, key)
+  return QUANTITIES.flatMap((quantity) => {
+    const base = allowance[quantity]
+    if (base == null) return []
+    const extra = raises.find((granted) => granted.quantity === quantity)?.extra ?? 0
+    return { scope, key, quantity, used: used[quantity], limit: Math.round((base + extra) * COST_UNITS) / COST_UNITS }
+  })
+}
+
+export function firstReached(view: View, budgets: Budget[]): Gauge | undefined {
+  return budgets
+    .values()
+    .flatMap((budget) => gaugesOf(view, budget))
+    .find(isReached)
+}
+
+/** Allows the usual amount once more, on top of what is spent, of each quantity that is used up. */
+export function raise(tx: Tx, budget: Budget): Gauge[] {
+  for (const { scope, key, quantity, used } of gaugesOf(tx, budget).filter(isReached)) {
+    const sql = 'REPLACE INTO spend_raises VALUES (?, ?, ?, ?, ?, ?)'
+    tx.db.run(sql, tx.squad.id, scope, dayFor(tx, budget), key, quantity, used)
+  }
+  return gaugesOf(tx, budget)
+}
