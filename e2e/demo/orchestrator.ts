@@ -29,7 +29,9 @@ export async function orchestratorStep({ tools, toolResults }: ModelRequest, dsh
   if (cards.length === 0) return fanOut()
   if (toolResults.some(({ name }) => name === 'squad_task_create')) return [say(NEXT_STEPS)]
   const unfinished = cards.filter(({ status }) => !FINISHED_STATUSES.includes(status))
-  return [say(unfinished.length > 0 ? progressNote(unfinished) : await summary(cards, dsh))]
+  if (unfinished.length > 0) return [say(progressNote(unfinished))]
+  const text = await summary(cards, dsh)
+  return [toolResults.some(({ name }) => name === 'squad_finish') ? say(text) : call('squad_finish', { summary: text })]
 }
 
 function fanOut(): Reply[] {

@@ -28,7 +28,8 @@ test('one chat fixes three projects while the person allows, drags and answers i
       const spawns = Object.entries(workers).map(([name, project]) => call('squad_spawn', { name, project }))
       return [...spawns, call('squad_task_create', { tasks })]
     }
-    return say(toolResults.length > 0 ? 'The squad is on it.' : SUMMARY)
+    if (toolResults.length === 0) return call('squad_finish', { summary: 'All fixed.' })
+    return say(toolResults[0].name === 'squad_finish' ? SUMMARY : 'The squad is on it.')
   }
   async function work({ worker, task, toolResults, incoming }) {
     if (toolResults.at(-1)?.name === 'write') return report(`Fixed by ${worker}.`)
@@ -89,5 +90,5 @@ test('one chat fixes three projects while the person allows, drags and answers i
   ].map(([folder, id]) => readFile(join(folder, `${id}.txt`), 'utf8'))
   expect(await Promise.all(written)).toEqual(['ada', 'ben Warehouse', 'cy', 'dee', 'dee'])
   expect(model.requestsOf('ben')).toHaveLength(3)
-  expect(model.requestsOf(chat)).toHaveLength(4)
+  expect(model.requestsOf(chat)).toHaveLength(5)
 })
