@@ -1,5 +1,7 @@
 import { board } from './board/index.ts'
 import { inbox } from './inbox/index.ts'
+import { objective } from './objective/index.ts'
+import { schedules } from './schedules/index.ts'
 import type { Feature } from './shell/feature.ts'
 
 /** Everything that adds to the panel. Contributions to one place are drawn in this order. */
@@ -7,4 +9,6 @@ import type { Feature } from './shell/feature.ts'
 export const FEATURES: Feature[] = [
   board,
   inbox,
+  objective,
+  schedules,
 ]

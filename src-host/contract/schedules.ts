@@ -79,3 +79,17 @@ export interface ScheduleView extends TimingPreview {
   last_run: ScheduleRun | null
   created_by: string
 }
+
+export const UNIT_MS = { day: 86_400_000, hour: 3_600_000, minute: 60_000, second: 1_000 }
+
+const wallFormats = new Map<string, Intl.DateTimeFormat>()
+
+/** As `2030-01-31 09:00`, which is how Swedish writes it. */
+export function wallTime(at: number, timeZone: string): string {
+  let format = wallFormats.get(timeZone)
+  if (!format) {
+    format = new Intl.DateTimeFormat('sv-SE', { timeZone, dateStyle: 'short', timeStyle: 'short' })
+    wallFormats.set(timeZone, format)
+  }
+  return format.format(at)
+}

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { idIn } from '../board/tasks.ts'
 import { SquadError } from '../contract/errors.ts'
 import * as input from '../contract/inputs.ts'
-import { SCHEDULE_KINDS, type ScheduleView } from '../contract/schedules.ts'
+import { SCHEDULE_KINDS, wallTime, type ScheduleView } from '../contract/schedules.ts'
 import { defineCommand } from '../engine/define.ts'
 import { fitting, lines, oneLine, who } from '../engine/text.ts'
 import type { Tx, View } from '../engine/types.ts'
@@ -21,7 +21,7 @@ import {
   timingOf,
   type Schedule,
 } from './schedules.ts'
-import { wallTime, WHEN_FORMS } from './timing.ts'
+import { WHEN_FORMS } from './timing.ts'
 
 const LIST_BYTES = 4_000
 
@@ -89,8 +89,15 @@ export const schedule = defineCommand({
   },
 })
 
-function edit(tx: Tx, item: Schedule, { when, time_zone, text, max_runs }: Fields): void {
+const Edits = Fields.pick({ when: true, time_zone: true, max_runs: true }).extend({
+  text: Fields.shape.text.nullable(),
+})
+type Edits = z.output<typeof Edits>
+
+function edit(tx: Tx, item: Schedule, { when, time_zone, text, max_runs }: Edits): void {
   if (text !== undefined && item.kind === 'release') throw new SquadError('invalid_input', 'A release has no text.')
+  if (text === null && item.kind !== 'heartbeat')
+    throw new SquadError('invalid_input', 'Only a heartbeat can do without text.')
   const zone = zoneOf(tx, time_zone ?? item.time_zone)
   const timing = when === undefined ? timingOf(item) : timingFor(tx, item.kind, when, zone)
   const isRetimed = JSON.stringify(timing) !== item.timing || zone !== item.time_zone
@@ -135,7 +142,7 @@ export const scheduleUpdate = defineCommand({
   input: z.strictObject({
     id: input.numericId,
     action: z.enum(Object.keys(ACTIONS) as (keyof typeof ACTIONS)[]),
-    ...Fields.pick({ when: true, text: true, time_zone: true, max_runs: true }).shape,
+    ...Edits.shape,
   }),
   run(tx, { id, action, ...fields }) {
     if (action !== 'edit' && Object.keys(fields).length > 0)

@@ -1,5 +1,6 @@
 import { cardOf } from '../board/cards.ts'
 import { describeCard } from '../board/describe.ts'
+import { UNIT_MS } from '../contract/schedules.ts'
 import { pendingMessages } from '../dispatch/messages.ts'
 import { readyTasks } from '../dispatch/dispatcher.ts'
 import { Floor, type Work } from '../dispatch/floor.ts'
@@ -11,7 +12,6 @@ import { hasNotices } from '../orchestrator/notices.ts'
 import { mayWake } from '../orchestrator/wake.ts'
 import { steerWorker, wakeOrchestrator } from './messages.ts'
 import { didSomething, saveSchedule, timingOf, type RunResult, type Schedule } from './schedules.ts'
-import { UNIT_MS } from './timing.ts'
 import { describeLength } from './words.ts'
 
 const TASKS_JUDGED = 200

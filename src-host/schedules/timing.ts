@@ -1,13 +1,12 @@
 import { Cron } from 'croner'
 import { SquadError } from '../contract/errors.ts'
-import { SCHEDULE_LIMITS, WEEKDAYS, type Timing } from '../contract/schedules.ts'
+import { SCHEDULE_LIMITS, UNIT_MS, wallTime, WEEKDAYS, type Timing } from '../contract/schedules.ts'
 import { messageOf } from '../engine/text.ts'
 
 // Reads `when`, and finds the moments that it stands for.
 
 export const WHEN_FORMS = 'after 10m|at 2030-01-31 09:00|every 1h|daily 09:00|weekly mon 09:00|cron 0 9 * * *'
 
-export const UNIT_MS = { day: 86_400_000, hour: 3_600_000, minute: 60_000, second: 1_000 }
 const LONGEST_MS = 366 * UNIT_MS.day
 const DAY_NAMES = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday']
 
@@ -122,18 +121,6 @@ function patternOf(timing: Exclude<Timing, { type: 'at' | 'every' }>): string {
   if (timing.type === 'cron') return timing.pattern
   const [hour, minute] = timing.time.split(':').map(Number)
   return `${minute} ${hour} * * ${timing.type === 'weekly' ? timing.days.join() : '*'}`
-}
-
-const wallFormats = new Map<string, Intl.DateTimeFormat>()
-
-/** As `2030-01-31 09:00`, which is how Swedish writes it. */
-export function wallTime(at: number, timeZone: string): string {
-  let format = wallFormats.get(timeZone)
-  if (!format) {
-    format = new Intl.DateTimeFormat('sv-SE', { timeZone, dateStyle: 'short', timeStyle: 'short' })
-    wallFormats.set(timeZone, format)
-  }
-  return format.format(at)
 }
 
 export function canonicalZone(timeZone: string): string {

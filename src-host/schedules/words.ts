@@ -1,6 +1,5 @@
 import cronstrue from 'cronstrue/i18n'
-import type { Timing } from '../contract/schedules.ts'
-import { UNIT_MS, wallTime } from './timing.ts'
+import { UNIT_MS, wallTime, type Timing } from '../contract/schedules.ts'
 
 export const LANGUAGES = ['en', 'zh'] as const
 export type Language = (typeof LANGUAGES)[number]

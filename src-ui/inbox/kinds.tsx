@@ -4,7 +4,7 @@ import { Markdown } from '../ui/Markdown.tsx'
 import { Excerpt, Verbatim } from '../ui/marks.tsx'
 import { localized } from '../ui/text.ts'
 
-function Words({ ask }: { ask: AskView }) {
+export function Words({ ask }: { ask: AskView }) {
   return ask.detail ? (
     <Excerpt>
       <Markdown>{ask.detail}</Markdown>

@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { nextRuns, parseWhen, wallTime } from '../timing.ts'
+import { wallTime } from '../../contract/schedules.ts'
+import { nextRuns, parseWhen } from '../timing.ts'
 import { describeTiming } from '../words.ts'
 
 const NEW_YORK = 'America/New_York'
