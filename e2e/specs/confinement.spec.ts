@@ -37,7 +37,7 @@ test("a model's first writer in another folder needs the person's yes, once a pr
 
   await squad.answer(asks[0], 'allow')
   await squad.answer(asks[1], 'deny')
-  await squad.until('bob', 'done')
+  for (const key of ['ann', 'bob']) await squad.until(key, 'done')
   await squad.until('ann', 'done')
   expect(existsSync(join(api, 'by-ann'))).toBe(true)
 
