@@ -44,7 +44,8 @@ export class LiveSessions {
   }
 
   agent(session: string): Agent | undefined {
-    return this.#ctx.get('agents')?.get(session as SessionId)
+    // Asking DSH goes through several proxies, and every transaction asks about every worker.
+    return this.#members.get(session)?.agent ?? this.#ctx.get('agents')?.get(session as SessionId)
   }
 
   /** The chat at the top of the session's tree of subagents. */

@@ -2,44 +2,87 @@ import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite'
 
 export type Values = Record<string, SQLInputValue>
 
+const ROWS_AN_INSERT = 50
+
+/** Rows come as arrays and are named here, which is several times faster than having `node:sqlite` build objects. */
+class Statement {
+  readonly native: StatementSync
+  readonly #columns: string[]
+  readonly #blank: Record<string, unknown>
+
+  constructor(native: StatementSync) {
+    native.setReturnArrays(true)
+    this.native = native
+    this.#columns = native.columns().map(({ name }) => name)
+    this.#blank = Object.fromEntries(this.#columns.map((name) => [name, null]))
+  }
+
+  first(params: SQLInputValue[]): unknown[] | undefined {
+    return this.native.get(...params) as unknown as unknown[] | undefined
+  }
+
+  all(params: SQLInputValue[]): unknown[][] {
+    return this.native.all(...params) as unknown as unknown[][]
+  }
+
+  toRow<Row>(cells: unknown[]): Row {
+    const row = { ...this.#blank }
+    this.#columns.forEach((name, index) => (row[name] = cells[index]))
+    return row as Row
+  }
+}
+
 /** A connection that prepares each statement once. Table and column names come from code, never from input. */
 export class Db {
   readonly #connection: DatabaseSync
-  readonly #statements = new Map<string, StatementSync>()
+  readonly #statements = new Map<string, Statement>()
 
   constructor(connection: DatabaseSync) {
     this.#connection = connection
   }
 
   get<Row>(sql: string, ...params: SQLInputValue[]): Row | undefined {
-    return this.#prepare(sql).get(...params) as Row | undefined
+    const statement = this.#prepare(sql)
+    const cells = statement.first(params)
+    return cells && statement.toRow<Row>(cells)
   }
 
   all<Row>(sql: string, ...params: SQLInputValue[]): Row[] {
-    return this.#prepare(sql).all(...params) as Row[]
+    const statement = this.#prepare(sql)
+    return statement.all(params).map((cells) => statement.toRow<Row>(cells))
   }
 
   /** The first column of every row. */
   column<Value>(sql: string, ...params: SQLInputValue[]): Value[] {
-    return this.all<Values>(sql, ...params).map((row) => Object.values(row)[0] as Value)
+    return this.#prepare(sql)
+      .all(params)
+      .map(([value]) => value as Value)
   }
 
   /** The first column of the first row. */
   value<Value>(sql: string, ...params: SQLInputValue[]): Value | undefined {
-    const row = this.get<Values>(sql, ...params)
-    return row && (Object.values(row)[0] as Value)
+    return this.#prepare(sql).first(params)?.[0] as Value | undefined
   }
 
   /** Returns how many rows changed. */
   run(sql: string, ...params: SQLInputValue[]): number {
-    return Number(this.#prepare(sql).run(...params).changes)
+    return Number(this.#prepare(sql).native.run(...params).changes)
   }
 
   /** Returns the new row's id. */
   insert(table: string, values: Values): number {
-    const columns = Object.keys(values)
-    const sql = `INSERT INTO ${table} (${columns.join()}) VALUES (${columns.map(() => '?').join()})`
-    return Number(this.#prepare(sql).run(...Object.values(values)).lastInsertRowid)
+    return Number(this.#prepareInsert(table, values, 1).run(...Object.values(values)).lastInsertRowid)
+  }
+
+  /** The rows must have the same columns in the same order. */
+  insertAll(table: string, rows: readonly Values[]): void {
+    for (let next = 0; next < rows.length;) {
+      // Only two sizes of statement, so that the cache stays small.
+      const some = rows.slice(next, (next += rows.length - next >= ROWS_AN_INSERT ? ROWS_AN_INSERT : 1))
+      const params: SQLInputValue[] = []
+      for (const row of some) params.push(...Object.values(row))
+      this.#prepareInsert(table, some[0] as Values, some.length).run(...params)
+    }
   }
 
   update(table: string, where: Values, values: Values): void {
@@ -50,6 +93,8 @@ export class Db {
 
   exec(sql: string): void {
     this.#connection.exec(sql)
+    // It may have changed the columns that a statement gives.
+    this.#statements.clear()
   }
 
   transaction<Result>(work: () => Result): Result {
@@ -69,9 +114,15 @@ export class Db {
     this.#connection.close()
   }
 
-  #prepare(sql: string): StatementSync {
+  #prepareInsert(table: string, sample: Values, rows: number): StatementSync {
+    const columns = Object.keys(sample)
+    const row = `(${columns.map(() => '?').join()})`
+    return this.#prepare(`INSERT INTO ${table} (${columns.join()}) VALUES ${row}${`,${row}`.repeat(rows - 1)}`).native
+  }
+
+  #prepare(sql: string): Statement {
     let statement = this.#statements.get(sql)
-    if (!statement) this.#statements.set(sql, (statement = this.#connection.prepare(sql)))
+    if (!statement) this.#statements.set(sql, (statement = new Statement(this.#connection.prepare(sql))))
     return statement
   }
 }

@@ -21,7 +21,7 @@ export class Store {
     this.#migrations = migrations
     this.#lock = new DatabaseSync(join(folder, 'writer.lock'))
     this.db = new Db(new DatabaseSync(file, { timeout: 1_000 }))
-    this.db.exec('PRAGMA query_only = ON')
+    this.db.exec('PRAGMA query_only = ON; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -16000')
   }
 
   get writable(): boolean {
