@@ -7,14 +7,14 @@ import { normalizeScopes } from '../dispatch/scopes.ts'
 import { defineCommand } from '../engine/define.ts'
 import { listed } from '../engine/text.ts'
 import type { Tx } from '../engine/types.ts'
-import { record, updateSquad } from '../engine/writes.ts'
+import { recordEach, updateSquad } from '../engine/writes.ts'
 import { resolveProject } from '../roster/projects.ts'
 import { getWorker, openWorkers, refuseOtherProject } from '../roster/workers.ts'
 import type { Task } from '../store/rows.ts'
 import { reviewDeadEnds } from './dead-ends.ts'
-import { refuseCycles, setPrerequisites } from './dependencies.ts'
+import { refuseCycles } from './dependencies.ts'
 import { describeCreated } from './describe.ts'
-import { findTask, getTask, idIn, isFinished, lastPosition } from './tasks.ts'
+import { findStatuses, idIn, isFinished, lastPosition, type Standing } from './tasks.ts'
 
 export const blockedBy = input.listOf(input.taskRef, LIMITS.dependenciesPerTask)
 export const writeScopes = input.listOf(input.line(500), LIMITS.scopesPerTask)
@@ -63,50 +63,52 @@ export function createTasks(tx: Tx, drafts: readonly NewTask[]): Task[] {
     throw new SquadError('limit_reached', `A squad holds at most ${LIMITS.tasksPerSquad} tasks. Start a new squad.`)
   }
   const label = (id: number) => JSON.stringify(drafts[id - firstId]?.key ?? drafts[id - firstId]?.title)
-  const keys = indexKeys(tx, drafts, firstId)
-  const edges = drafts.map((draft, index) =>
-    (draft.blocked_by ?? []).map(
-      (ref) => keys.get(String(ref).toLowerCase()) ?? existingId(tx, ref, label(firstId + index)),
+  const refs = drafts.flatMap(({ key, blocked_by = [] }) => (key === undefined ? blocked_by : [key, ...blocked_by]))
+  const onBoard = findStatuses(tx, refs)
+  const keys = indexKeys(drafts, firstId, onBoard)
+  const prerequisites = drafts.map(({ blocked_by = [] }, index) =>
+    blocked_by.map(
+      (ref) => keys.get(String(ref).toLowerCase()) ?? onBoard.get(ref) ?? refuseUnknown(ref, label(firstId + index)),
     ),
   )
-  refuseCycles([...keys.values()], (id) => edges[id - firstId] ?? [], label)
+  const edges = prerequisites.map(idsOf)
+  refuseCycles(idsOf([...keys.values()]), (id) => edges[id - firstId] ?? [], label)
 
-  const place = placer(tx)
-  const position = Math.floor(lastPosition(tx)) + 1
-  const tasks = drafts.map((draft, index) =>
-    insertTask(tx, draft, { id: firstId + index, position: position + index, ...place(draft) }),
+  const unmet = prerequisites.map((tasks) => idsOf(tasks.filter(({ status }) => status !== 'done')).length)
+  const tasks = insertTasks(tx, drafts, unmet)
+  tx.db.insertAll(
+    'dependencies',
+    edges.flatMap((ids, index) =>
+      ids.map((id) => ({ squad_id: tx.squad.id, task_id: firstId + index, prerequisite_id: id })),
+    ),
   )
-  updateSquad(tx, { last_task_id: tx.squad.last_task_id + drafts.length })
-  tasks.forEach((task, index) => edges[index]?.length && setPrerequisites(tx, task, edges[index]))
-  reviewDeadEnds(
-    tx,
-    edges.flat().filter((id) => id < firstId),
-  )
+  tasks.forEach((task, index) => setTerms(tx, task, drafts[index] as NewTask))
+  reviewDeadEnds(tx, idsOf(prerequisites.flat().filter(({ status }) => status === 'cancelled')))
   return tasks
 }
 
-function indexKeys(tx: Tx, drafts: readonly NewTask[], firstId: number): Map<string, number> {
-  const keys = new Map<string, number>()
-  for (const [index, { key }] of drafts.entries()) {
+const idsOf = (tasks: readonly Standing[]) => [...new Set(tasks.map(({ id }) => id))]
+
+function indexKeys(drafts: readonly NewTask[], firstId: number, onBoard: Map<input.TaskRef, Standing>) {
+  const keys = new Map<string, Standing>()
+  for (const [index, { key, status = 'todo' }] of drafts.entries()) {
     if (key === undefined) continue
     if (keys.has(key.toLowerCase()))
       throw new SquadError('invalid_input', `Two tasks have the key "${key}". Give each its own.`)
     // This is also what keeps a repeated call from doubling the work.
-    const holder = findTask(tx, key)
+    const holder = onBoard.get(key)
     if (holder && !isFinished(holder)) {
       throw new SquadError(
         'conflict',
         `Task #${holder.id} already has the key "${key}" and is ${holder.status}. If this is new work, use another key.`,
       )
     }
-    keys.set(key.toLowerCase(), firstId + index)
+    keys.set(key.toLowerCase(), { id: firstId + index, status })
   }
   return keys
 }
 
-function existingId(tx: Tx, ref: input.TaskRef, dependent: string): number {
-  const task = findTask(tx, ref)
-  if (task) return task.id
+function refuseUnknown(ref: input.TaskRef, dependent: string): never {
   throw new SquadError(
     'not_found',
     `Task ${dependent} is blocked by ${JSON.stringify(ref)}, which is neither a key in this call nor a task on the board.`,
@@ -136,24 +138,48 @@ function placer(tx: Tx): (draft: NewTask) => Pick<Task, 'project' | 'assignee'> 
   }
 }
 
-function insertTask(tx: Tx, draft: NewTask, placed: Pick<Task, 'id' | 'position' | 'project' | 'assignee'>): Task {
-  tx.db.insert('tasks', {
-    ...placed,
-    squad_id: tx.squad.id,
-    key: draft.key ?? null,
-    title: draft.title,
-    persona: draft.persona ?? null,
-    status: draft.status ?? 'todo',
-    write_scopes: JSON.stringify(normalizeScopes(placed.project, draft.write_scopes ?? [])),
-    created_by: tx.actor,
-    created_at: tx.now,
-    updated_at: tx.now,
+/** A table at a time, because a thousand tasks must not hold up DSH. */
+function insertTasks(tx: Tx, drafts: readonly NewTask[], unmet: number[]): Task[] {
+  const { db, squad } = tx
+  const firstId = squad.last_task_id + 1
+  const firstPosition = Math.floor(lastPosition(tx)) + 1
+  const place = placer(tx)
+  const tasks = drafts.map((draft, index): Task => {
+    const { project, assignee } = place(draft)
+    return {
+      id: firstId + index,
+      key: draft.key ?? null,
+      title: draft.title,
+      project,
+      assignee,
+      persona: draft.persona ?? null,
+      status: draft.status ?? 'todo',
+      hold: null,
+      unmet: unmet[index] ?? 0,
+      unread: 0,
+      position: firstPosition + index,
+      revision: 1,
+      created_by: tx.actor,
+      created_at: tx.now,
+      updated_at: tx.now,
+      write_scopes: JSON.stringify(normalizeScopes(project, draft.write_scopes ?? [])),
+    }
   })
-  tx.db.insert('task_texts', { squad_id: tx.squad.id, task_id: placed.id, description: draft.description ?? '' })
-  record(tx, 'task.created', { project: placed.project, task_id: placed.id, worker: placed.assignee })
-  const task = getTask(tx, placed.id)
-  setTerms(tx, task, draft)
-  return task
+  db.insertAll(
+    'tasks',
+    tasks.map((task) => ({ squad_id: squad.id, ...task })),
+  )
+  db.insertAll(
+    'task_texts',
+    drafts.map(({ description = '' }, index) => ({ squad_id: squad.id, task_id: firstId + index, description })),
+  )
+  recordEach(
+    tx,
+    'task.created',
+    tasks.map(({ id, project, assignee }) => ({ project, task_id: id, worker: assignee })),
+  )
+  updateSquad(tx, { last_task_id: squad.last_task_id + drafts.length })
+  return tasks
 }
 
 export function setTerms(tx: Tx, task: Task, { criteria, checks, review }: Terms): void {

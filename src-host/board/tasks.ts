@@ -30,6 +30,22 @@ export function findTask({ db, squad }: View, ref: TaskRef): Task | undefined {
     : db.get<Task>('SELECT * FROM tasks WHERE squad_id = ? AND id = ?', squad.id, id)
 }
 
+export type Standing = Pick<Task, 'id' | 'status'>
+
+/** `findTask` for many references in one query. Those that name no task are left out. */
+export function findStatuses({ db, squad }: View, refs: readonly TaskRef[]): Map<TaskRef, Standing> {
+  const distinct = [...new Set(refs)]
+  const found = db.all<Standing & { place: number }>(
+    `SELECT ref.key AS place, t.id, t.status FROM json_each(?2) ref CROSS JOIN tasks t ON t.squad_id = ?1 AND t.id = iif(
+       ref.type = 'text',
+       (SELECT max(id) FROM tasks INDEXED BY tasks_by_key WHERE squad_id = ?1 AND key = ref.value),
+       ref.value)`,
+    squad.id,
+    JSON.stringify(distinct.map((ref) => idIn(ref) ?? ref)),
+  )
+  return new Map(found.map((task) => [distinct[task.place] as TaskRef, task]))
+}
+
 export function getTask(view: View, ref: TaskRef, expectedRevision?: number): Task {
   const task = findTask(view, ref)
   if (!task)

@@ -11,7 +11,11 @@ export interface EventSubject {
 
 /** Every stored change that a panel can show records an event, which is what updates the panel. */
 export function record(tx: Tx, type: string, subject: EventSubject = {}): void {
-  tx.db.insert('events', {
+  recordEach(tx, type, [subject])
+}
+
+export function recordEach(tx: Tx, type: string, subjects: EventSubject[]): void {
+  const events = subjects.map((subject) => ({
     squad_id: tx.squad.id,
     at: tx.now,
     type,
@@ -20,7 +24,8 @@ export function record(tx: Tx, type: string, subject: EventSubject = {}): void {
     task_id: subject.task_id ?? null,
     attempt_id: subject.attempt_id ?? null,
     worker: subject.worker ?? null,
-  })
+  }))
+  tx.db.insertAll('events', events)
 }
 
 export interface Placement {
