@@ -43,7 +43,7 @@ export interface WorkerView {
   project: string
   project_name: string
   access: Access
-  /** The first line of its persona, shortened. */
+  /** The name of its library persona, or the first line of its own, shortened. */
   persona: string | null
   /** As `provider/model`. */
   model: string
@@ -84,6 +84,8 @@ export interface Catalog {
   models: string[]
   default_model: string | null
   presets: string[]
+  /** The tools of the default preset and of other plugins. */
+  tools: string[]
 }
 
 export interface Health {

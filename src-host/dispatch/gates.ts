@@ -1,5 +1,6 @@
 import type { WaitReason } from '../contract/task.ts'
 import type { Gate } from '../engine/types.ts'
+import { accessOf } from '../roster/workers.ts'
 import type { Worker } from '../store/rows.ts'
 import { isStopping } from './attempts.ts'
 import type { Floor } from './floor.ts'
@@ -28,13 +29,12 @@ function concurrency(floor: Floor): WaitReason | undefined {
 
 /** Another writer whose scopes `clash`. Readers, and writers with a folder to themselves, are no part of this. */
 function otherWriter(floor: Floor, worker: Worker, clash: (roots: string[]) => boolean): WaitReason | undefined {
-  if (worker.access !== 'write' || worker.folder) return undefined
+  const sharesFolder = (writer: Worker | undefined) =>
+    !writer || (!writer.folder && accessOf(floor.view, writer) === 'write')
+  if (!sharesFolder(worker)) return undefined
   const other = floor.work.find(
     ({ attempt, task }) =>
-      attempt.worker !== worker.name &&
-      floor.worker(attempt.worker)?.access !== 'read-only' &&
-      !floor.worker(attempt.worker)?.folder &&
-      clash(floor.rootsOf(task)),
+      attempt.worker !== worker.name && sharesFolder(floor.worker(attempt.worker)) && clash(floor.rootsOf(task)),
   )
   return other && { code: 'write_scope', task: other.task.id, worker: other.attempt.worker }
 }

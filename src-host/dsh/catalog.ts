@@ -6,7 +6,9 @@ import type { Context } from './types.ts'
 export function followCatalog(ctx: Context, log: (error: unknown) => void): Pick<Host, 'catalog' | 'refreshCatalog'> {
   let listed: Pick<Catalog, 'models' | 'presets'> = { models: [], presets: [] }
 
-  async function refreshCatalog(): Promise<void> {
+  let tools: string[] = []
+
+  async function listModelsAndPresets(): Promise<void> {
     const llm = ctx.get('llm')
     const modelsOf = async ({ id }: { id: string }) =>
       ((await llm?.listModels(id)) ?? []).map((model) => `${id}/${model.id}`)
@@ -18,17 +20,23 @@ export function followCatalog(ctx: Context, log: (error: unknown) => void): Pick
     }
   }
 
-  const refresh = () => void refreshCatalog().catch(log)
+  const refresh = () => void listModelsAndPresets().catch(log)
   ctx.on('llm/adapters-updated', refresh)
   ctx.inject(['llm'], refresh)
   ctx.inject(['agentPresets'], refresh)
 
   return {
-    refreshCatalog,
+    async refreshCatalog() {
+      await listModelsAndPresets()
+      // This loads the default preset, which is why it is not done at start-up.
+      const scope = await ctx.get('agentPresets')?.standingKeyFor().catch(log)
+      tools = (ctx.get('tools')?.schemas(scope ?? undefined) ?? []).map(({ name }) => name)
+    },
     catalog() {
       const selection = ctx.get('agentDefaultModel')?.currentSelection()
       return {
         ...listed,
+        tools,
         workspaces: (ctx.get('workspaceRegistry')?.list() ?? []).map(({ title, path }) => ({ name: title, path })),
         default_model: selection ? `${selection.provider}/${selection.model}` : null,
       }

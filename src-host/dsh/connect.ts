@@ -6,6 +6,7 @@ import type { Host, HostListener } from './host.ts'
 import { isSubagent, LiveSessions, type Link } from './live.ts'
 import { isFromPerson, lastTimeZone } from './messages.ts'
 import { shareRequestsToPerson } from './person.ts'
+import { previewRequests } from './preview.ts'
 import { applyRoles } from './roles.ts'
 import { dataFolder, missingServices } from './services.ts'
 import { manageSessions } from './sessions.ts'
@@ -41,6 +42,7 @@ export function connect<Plugin>(
     ...readSessions(ctx, live),
     ...manageSessions(link),
     ...driveSessions(link),
+    ...previewRequests(link),
     ...followGoals(link),
     ...runCommands(ctx),
     dataFolder: () => dataFolder(ctx),

@@ -1,3 +1,4 @@
+import type { RequestPreview } from '../contract/personas.ts'
 import type { Access, Activity, Catalog, Health } from '../contract/squad.ts'
 
 /** All that Squad asks of DSH. Synchronous methods only read memory, so a transaction may call them. */
@@ -41,6 +42,8 @@ export interface Host {
   resumeGoal(session: string, id: string): void
   /** Applies `roleOf` afresh, after the session's role has changed. */
   refreshRole(session: string): void
+  /** The system prompt and tools of a worker's next request. Opens no session. */
+  preview(request: PreviewRequest): Promise<RequestPreview>
   /** Whether the saved log holds the message. */
   hasConsumed(session: string, messageId: string): Promise<boolean>
   /** Resolves once the session has consumed and saved the message. Rejects if it came to rest without doing so. */
@@ -180,10 +183,25 @@ export interface Role {
   tools: Tool[]
   /** Read at each request. */
   prompt?: () => string
-  /** Which of DSH's tools the session and its subagents keep. */
-  mask?: { allow: readonly string[] } | { deny: readonly string[] }
+  /** What holds for the session (depth 0) and for its subagents (1, 2…). Read when the role is applied. */
+  limits?: (depth: number) => Limits | undefined
   /** Read at each request. */
   model?: () => { provider: string; model: string }
+}
+
+export interface Limits {
+  /** Whether the agent keeps one of DSH's tools. */
+  keeps(tool: string): boolean
+  /** Confines the agent to DSH's sandbox. Left out, it keeps whatever the person gave it. */
+  access?: Access
+  /** A paragraph for a subagent's system prompt. */
+  prompt?: string
+}
+
+export interface PreviewRequest extends Pick<WorkerSession, 'folder' | 'preset' | 'provider' | 'model'> {
+  /** If it is in memory, it speaks for itself. */
+  session: string | undefined
+  role: Pick<Role, 'limits'> & { prompt: string; tools: RequestPreview['tools'] }
 }
 
 export interface Step {

@@ -1,39 +1,60 @@
-import type { Role, Tool } from './host.ts'
+import type { Limits, Tool } from './host.ts'
+import { limitingSteps, limitsAt, refusal, trimPrompt } from './limits.ts'
 import { isSubagent, type Link } from './live.ts'
 import type { Agent, ToolDefinition } from './types.ts'
 
-/** DSH gives these to a subagent itself, for handing back its result, and no mask can name them. */
-const SUBAGENT_OWN = ['report', 'structured_output']
-/** Sections that only make sense with the person at DSH's page. The first also shows the page's URL. */
-const PERSON_SECTIONS = ['app:web-surface', 'harness:source']
-/** The tool that a prompt section explains, where their names differ. */
-const SECTION_TOOLS: Record<string, string> = { goal: 'create_goal', jobs: 'job_output' }
+/** A variable's value is not expanded again, so {{braces}} in a persona stay text. */
+export const ROLE_SECTION = { name: 'squad:role', order: 1, text: '{{squad_role}}' }
 
-function admits({ mask, tools }: Role, name: string): boolean {
-  if (!mask || SUBAGENT_OWN.includes(name) || tools.some((tool) => tool.name === name)) return true
-  return 'allow' in mask ? mask.allow.includes(name) : !mask.deny.includes(name)
+interface Applied {
+  limits: Limits | undefined
+  disposers: (() => unknown)[]
 }
 
-/** Gives every agent the tools, prompt and mask of its role, however it came into memory. Returns `refreshRole`. */
+/** Gives every agent the tools, prompt and limits of its role, however it came into memory. Returns `refreshRole`. */
 export function applyRoles(link: Link): (session: string) => void {
   const { ctx, live, listener, safely } = link
-  const applied = new Map<Agent, (() => unknown)[]>()
+  const applied = new Map<Agent, Applied>()
   const undo = (agent: Agent) => {
-    for (const dispose of applied.get(agent) ?? []) safely(dispose)
+    for (const dispose of applied.get(agent)?.disposers ?? []) safely(dispose)
     applied.delete(agent)
   }
-  const apply = (agent: Agent) => {
-    undo(agent)
-    if (isSubagent(agent)) live.addSubagent(agent)
+
+  function apply(agent: Agent): void {
+    const depth = isSubagent(agent) ? (agent.session.header.delegationDepth ?? 1) : 0
+    if (depth > 0) live.addSubagent(agent)
     const role = listener.roleOf(live.topOf(agent.id))
-    if (!isSubagent(agent)) live.setRole(agent, role)
-    applied.set(
-      agent,
-      registrations(link, agent, role).flatMap((register) => safely(register) ?? []),
-    )
+    if (depth === 0) live.setRole(agent, role)
+    const limits = limitsAt(role, depth, role.tools)
+    const state: Applied = { limits, disposers: [] }
+    undo(agent)
+    applied.set(agent, state)
+    const register = (step: () => (() => unknown) | void) => {
+      const dispose = applied.get(agent) === state && safely(step)
+      if (dispose) state.disposers.push(dispose)
+    }
+
+    const { tools, systemPrompt } = agent.ctx
+    if (limits) limitingSteps(ctx, agent, limits).forEach(register)
+    if (depth === 0) for (const tool of role.tools) register(() => tools.register(toDefinition(tool)))
+    const prompt = depth === 0 ? role.prompt : limits?.prompt && (() => limits.prompt)
+    if (!prompt) return
+    register(() => systemPrompt.variable('squad_role', () => safely(prompt) ?? ''))
+    register(() => systemPrompt.section(ROLE_SECTION))
+    // If this fails, so will the agent's next request, and DSH shows why.
+    void joinCompletePrompt(agent).then(register, () => {})
+  }
+
+  function refreshRole(session: string): void {
+    const agent = live.agent(session)
+    for (const affected of [...(agent ? [agent] : []), ...live.subagentsOf(session)]) apply(affected)
   }
 
   ctx.on('agent/created', ({ agent }) => void safely(() => apply(agent)))
+  ctx.on('session/event', ({ id }, { type }) => {
+    // The session can't take another event while it is telling of this one.
+    if (type === 'agent-preset/selected') queueMicrotask(() => safely(() => refreshRole(id)))
+  })
   ctx.on('agent/disposed', ({ agent }) => {
     applied.delete(agent)
     live.forget(agent)
@@ -41,57 +62,35 @@ export function applyRoles(link: Link): (session: string) => void {
   // What is registered on an agent outlives the plugin.
   ctx.effect(() => () => [...applied.keys()].forEach(undo))
   for (const agent of ctx.get('agents')?.list() ?? []) safely(() => apply(agent))
-  enforceMasks(link)
-
-  return (session) => {
-    const agent = live.agent(session)
-    for (const affected of [...(agent ? [agent] : []), ...live.subagentsOf(session)]) apply(affected)
-  }
+  enforceLimits(link, (agent) => applied.get(agent)?.limits)
+  return refreshRole
 }
 
-function registrations({ safely }: Link, agent: Agent, role: Role): (() => () => unknown)[] {
-  const { tools, systemPrompt } = agent.ctx
-  const { mask, prompt } = role
-  const steps: (() => () => unknown)[] = []
-  if (mask) {
-    // A name that this DSH lacks would throw.
-    const names = tools.schemas(agent).map(({ name }) => name)
-    const present = (wanted: readonly string[]) => names.filter((name) => wanted.includes(name))
-    steps.push(() => tools.restrict('allow' in mask ? { allow: present(mask.allow) } : { deny: present(mask.deny) }))
-  }
-  if (isSubagent(agent)) return steps
-  steps.push(...role.tools.map((tool) => () => tools.register(toDefinition(tool))))
-  if (prompt) {
-    // A variable's value is not expanded again, so {{braces}} in a persona stay text.
-    steps.push(() => systemPrompt.variable('squad_role', () => safely(prompt) ?? ''))
-    steps.push(() => systemPrompt.section({ name: 'squad:role', order: 1, text: '{{squad_role}}' }))
-  }
-  return steps
+/** A preset can declare one section to be the whole prompt, which hides the role. The step adds the role to that one. */
+async function joinCompletePrompt(agent: Agent): Promise<() => (() => unknown) | void> {
+  const { systemPrompt } = agent.ctx
+  const { sections } = await systemPrompt.assemble({ agent, scope: agent })
+  const [whole] = sections
+  if (!whole || sections.some(({ name }) => name === ROLE_SECTION.name)) return () => {}
+  const text = `${whole.text}\n\n${ROLE_SECTION.text}`
+  return () => systemPrompt.section({ name: whole.name, order: 0, complete: true, text })
 }
 
-/** A mask does not cover tools registered on the agent itself, nor the prompt text about hidden tools. */
-function enforceMasks({ ctx, live }: Link): void {
+/** A mask covers neither tools that arrive later, nor those registered on the agent itself. */
+function enforceLimits({ ctx, live, safely }: Link, limitsOf: (agent: Agent) => Limits | undefined): void {
   ctx.inject(['tools'], (scope) => {
-    scope.tools.guard(({ agent, name }) => {
-      const role = live.owner(agent?.id)?.role
-      return !role || admits(role, name)
-        ? undefined
-        : `Your role in the squad does not include the tool ${name}. Do without it, or say in your report what is needed.`
+    scope.tools.guard(({ agent, name, arguments: args }) => {
+      const limits = agent && limitsOf(agent)
+      return limits && refusal(ctx, agent, limits, name, args)
     })
   })
   ctx.on('system-prompt/assemble', async (_assembly, { agent }, next) => {
     const assembly = await next()
-    const role = live.owner(agent?.id)?.role
-    if (!role?.mask) return assembly
-    const isUseful = (section: string) => {
-      const [, subject] = /^tool:(.+)/.exec(section) ?? []
-      return subject ? admits(role, SECTION_TOOLS[subject] ?? subject) : !PERSON_SECTIONS.includes(section)
-    }
-    return {
-      ...assembly,
-      sections: assembly.sections.filter(({ name }) => isUseful(name)),
-      ...(assembly.tools && { tools: assembly.tools.filter(({ name }) => admits(role, name)) }),
-    }
+    const limits = agent && limitsOf(agent)
+    if (!limits) return assembly
+    // DSH would name the model that the session was opened with.
+    const model = safely(() => live.member(agent.id)?.role.model?.())
+    return { ...trimPrompt(assembly, limits), variables: { ...assembly.variables, ...model } }
   })
 }
 

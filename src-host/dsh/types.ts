@@ -18,4 +18,5 @@ export type { Agent, AgentHandle, PreStepDecision } from '@deepseek-ai/dsh-agent
 export type { ContentBlock, LlmFailure, StreamChunk } from '@deepseek-ai/dsh-llm'
 export type { Session, SessionEvent, SessionId, TurnEndReason, UserMessage } from '@deepseek-ai/dsh-session'
 export type { ShellExecSpec, ShellRunResult } from '@deepseek-ai/dsh-shell'
+export type { PromptAssembly } from '@deepseek-ai/dsh-system-prompt'
 export type { ToolDefinition, ToolExecutionResult } from '@deepseek-ai/dsh-tools'

@@ -1,11 +1,12 @@
 import type { z } from 'zod'
+import type { Persona } from '../contract/personas.ts'
 import type { Terms } from '../contract/review.ts'
 import type { Settings } from '../contract/settings.ts'
 import type { Allowance, Usage } from '../contract/spend.ts'
 import type { StreamMessage, WorkerView } from '../contract/squad.ts'
 import type { Card, Report, TaskDetail, TaskStatus, WaitReason } from '../contract/task.ts'
 import type { Floor } from '../dispatch/floor.ts'
-import type { FinishedCall, Host, ModelError, ModelRequest, RequestEnd, Step, ToolCall } from '../dsh/host.ts'
+import type { FinishedCall, Host, Limits, ModelError, ModelRequest, RequestEnd, Step, ToolCall } from '../dsh/host.ts'
 import type { Db } from '../store/db.ts'
 import type { Ask, Attempt, OutboxRow, Squad, Task, Worker } from '../store/rows.ts'
 
@@ -129,6 +130,15 @@ export type Gate =
   | { per: 'worker'; check(floor: Floor, worker: Worker): WaitReason | undefined }
   | { per: 'task'; check(floor: Floor, task: Task, worker: Worker): WaitReason | undefined }
 
+/** Some settings of a squad, as a team template keeps them. */
+export interface TeamLimits {
+  name: string
+  /** What `read` gives. A template can come from a file, so `apply` gets only what passes this. */
+  schema: z.ZodType
+  read(view: View): unknown
+  apply(tx: Tx, saved: never): void
+}
+
 /** What a feature can add to the core. Each list runs in feature order. */
 export interface Parts {
   commands: Command
@@ -185,6 +195,13 @@ export interface Parts {
   onWorkerRead: (tx: Tx, messageId: string) => void
   /** A further paragraph of a member's system prompt. Keep it the same between requests, for the provider's cache. */
   rolePrompt: (view: View, member: Member) => string | undefined
+  /** What a member (depth 0) or one of its subagents may use. The first answer counts; `refreshRole` asks again. */
+  limits: (view: View, member: Member, depth: number) => Limits | undefined
+  /** Keeps a writer read-only for now, by finishing the sentence "It can't write…". Call `reconfine` on a change. */
+  writeBans: (view: View, worker: Worker) => string | undefined
+  /** The library of personas that a worker can name. */
+  personas: { names(view: View): string[]; find(view: View, name: string): Persona | undefined }
+  teamLimits: TeamLimits
   /** Further fields of a worker in the roster. */
   workerFields: (view: View, worker: Worker) => Partial<WorkerView>
   /** A few words after the heading of a result that the orchestrator reads. */

@@ -24,7 +24,9 @@ function statusOf(floor: Floor, worker: Worker): WorkerStatus {
 
 export function workerView(view: View, worker: Worker, floor = new Floor(view)): WorkerView {
   const work = floor.workOf(worker)
-  const persona = view.db.value<string | null>('SELECT substr(persona, 1, 400) FROM workers WHERE id = ?', worker.id)
+  const persona = worker.from_library
+    ? worker.role
+    : view.db.value<string | null>('SELECT substr(persona, 1, 400) FROM workers WHERE id = ?', worker.id)
   const item: WorkerView = {
     name: worker.name,
     status: statusOf(floor, worker),
@@ -56,7 +58,7 @@ export const rosterQuery = defineQuery({
 
 export const catalogQuery = defineGlobalQuery({
   path: 'catalog',
-  description: "This DSH's `{workspaces, models, default_model, presets}`.",
+  description: "This DSH's `{workspaces, models, default_model, presets, tools}`.",
   input: z.strictObject({}),
   async run({ host }) {
     await host.refreshCatalog()

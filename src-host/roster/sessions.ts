@@ -1,4 +1,5 @@
 import { mkdir } from 'node:fs/promises'
+import { setImmediate } from 'node:timers/promises'
 import { openAsk } from '../asks/asks.ts'
 import { requeueTask } from '../board/actions.ts'
 import { getTask } from '../board/tasks.ts'
@@ -86,13 +87,26 @@ export function followOrchestratorAccess(tx: Tx): void {
   const access = session === null ? 'write' : (tx.host.describe(session)?.access ?? known)
   if (access === known) return
   updateSquad(tx, { orchestrator_access: access })
+  reconfine(tx)
+}
+
+/** Gives every worker, and its subagents, the access and tools that it may have now. */
+export function reconfine(tx: Tx): void {
   enqueue(tx, confineWorkers, {}, { lane: `confine:${tx.squad.id}` })
 }
 
 export const confineWorkers: Effect<object> = {
   kind: 'confine_workers',
   async run(view) {
-    for (const worker of openWorkers(view)) view.host.confine(worker.session_id, accessOf(view, worker))
+    for (const { name } of openWorkers(view)) {
+      const now = view.core.view(view.squad.id)
+      const worker = findWorker(now, name)
+      if (!worker) continue
+      view.host.confine(worker.session_id, accessOf(now, worker))
+      view.host.refreshRole(worker.session_id)
+      // A large squad would otherwise hold up DSH.
+      await setImmediate()
+    }
   },
 }
 

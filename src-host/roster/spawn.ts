@@ -3,6 +3,7 @@ import { withdrawAsks } from '../asks/asks.ts'
 import { SquadError } from '../contract/errors.ts'
 import * as input from '../contract/inputs.ts'
 import { LIMITS } from '../contract/limits.ts'
+import { personaText, ToolList, type Persona } from '../contract/personas.ts'
 import { defineCommand } from '../engine/define.ts'
 import { lines, listed } from '../engine/text.ts'
 import type { Tx, View } from '../engine/types.ts'
@@ -12,17 +13,24 @@ import { askConsent, needsConsent } from './consent.ts'
 import { resolveProject, saveProject } from './projects.ts'
 import { workerView } from './queries.ts'
 import { retryWorker, startWorker, workerUnavailable } from './sessions.ts'
-import { accessOf, findWorker, getWorker, newSessionId, openWorkers, UNASSIGNED } from './workers.ts'
+import { findWorker, getWorker, newSessionId, openWorkers, personaOf, UNASSIGNED, writeBan } from './workers.ts'
 
 const RESERVED = ['person', 'orchestrator', 'squad', UNASSIGNED]
 
 export const NewWorker = z.strictObject({
   name: input.name.refine((name) => !RESERVED.includes(name.toLowerCase()), 'is reserved; choose another'),
   project: input.folder.optional().describe('Workspace name or folder. Default: yours'),
-  persona: input.longText.optional().describe('Its role and standing instructions'),
-  access: z.enum(['read-only', 'write']).optional().describe('Default write. read-only has no shell'),
+  persona: input.longText
+    .optional()
+    .describe('implementer, reviewer, auditor, researcher, a saved name, or your own text'),
+  access: z
+    .enum(['read-only', 'write'])
+    .optional()
+    .describe("Default: the persona's, or write. read-only has no shell"),
   model: input.line(200).optional(),
   preset: input.line(200).optional(),
+  tools: ToolList.optional().describe('The only tools it keeps'),
+  role: input.name.optional().describe("What a task's persona must say to go to it. Default: its persona's name"),
 })
 export type NewWorker = z.output<typeof NewWorker>
 
@@ -32,6 +40,7 @@ export const spawn = defineCommand({
     'Add a worker: an agent with its own chat, confined to one project folder. A name in use returns that worker.',
   callers: ['orchestrator', 'person'],
   input: NewWorker,
+  unlisted: ['tools', 'role'],
   run(tx, draft) {
     const existing = findWorker(tx, draft.name)
     const worker = existing ? reuseWorker(tx, existing, draft) : addWorker(tx, draft)
@@ -42,13 +51,23 @@ export const spawn = defineCommand({
 
 function describeSpawn(view: View, worker: Worker, created: boolean): string {
   const kind = worker.access === 'write' ? 'a writer' : 'read-only'
+  const ban = writeBan(view, worker)
+  const library = view.core.parts('personas').flatMap((personas) => personas.names(view))
+  const isUnknownName = created && !worker.from_library && /^\S{1,60}$/.test(personaOf(view, worker) ?? '')
   return lines(
     created
       ? `Added ${worker.name}, ${kind} in ${worker.project}.`
       : `${worker.name} already exists, ${kind} in ${worker.project}, and was left as it is.`,
     worker.state === 'needs_consent' &&
       'The person has been asked to allow that folder. Create its tasks now; they start once it is allowed.',
-    accessOf(view, worker) !== worker.access && "It can't write while this chat is read-only.",
+    ban && `It can't write ${ban}.`,
+    created &&
+      worker.access === 'read-only' &&
+      worker.role &&
+      `It takes only tasks assigned to it, or with the persona "${worker.role}".`,
+    isUnknownName &&
+      library.length > 0 &&
+      `No saved persona has that name, so that one word is all its persona says. Saved: ${listed(library, 20)}.`,
   )
 }
 
@@ -78,21 +97,16 @@ export function addWorker(tx: Tx, draft: NewWorker): Worker {
   if (named === null)
     throw new SquadError('invalid_input', 'The worker needs a "project": a workspace name or a folder.')
   const project = resolveProject(tx, named)
-  const access = draft.access ?? 'write'
-  const mustAsk = access === 'write' && needsConsent(tx, project)
-  const persona = draft.persona?.trim() ? draft.persona : null
+  const settings = workerSettings(tx, draft)
+  const mustAsk = settings.access === 'write' && needsConsent(tx, project)
   saveProject(tx, project)
   tx.db.insert('workers', {
-    ...chooseModel(tx, draft.model),
+    ...settings,
     squad_id: tx.squad.id,
     name: draft.name,
     project,
     session_id: newSessionId(),
     state: 'needs_consent',
-    access,
-    preset: choosePreset(tx, draft.preset),
-    role: input.name.safeParse(persona).data ?? null,
-    persona,
     created_by: tx.actor,
     created_at: tx.now,
   })
@@ -101,6 +115,37 @@ export function addWorker(tx: Tx, draft: NewWorker): Worker {
   if (mustAsk) askConsent(tx, worker)
   else startWorker(tx, worker)
   return worker
+}
+
+export function findPersona(view: View, name: string | undefined): Persona | undefined {
+  if (name === undefined || name.length > LIMITS.nameCharacters * 2) return undefined
+  return view.core
+    .parts('personas')
+    .map((library) => library.find(view, name.trim()))
+    .find(Boolean)
+}
+
+/** The columns that make a worker what it is. A library persona supplies whatever the draft leaves out. */
+export function workerSettings(view: View, draft: Omit<NewWorker, 'name' | 'project'>) {
+  const saved = findPersona(view, draft.persona)
+  if (saved?.access === 'read-only' && draft.access === 'write') {
+    throw new SquadError(
+      'invalid_input',
+      `The persona ${saved.name} is read-only. Leave out "access", or use a persona that writes, such as implementer.`,
+    )
+  }
+  const own = draft.persona?.trim() ? draft.persona : null
+  const role = draft.role ?? saved?.name ?? input.name.safeParse(own).data ?? null
+  const tools = draft.tools ?? saved?.tools
+  return {
+    ...chooseModel(view, draft.model ?? saved?.model ?? undefined),
+    access: draft.access ?? saved?.access ?? 'write',
+    preset: choosePreset(view, draft.preset ?? saved?.preset ?? undefined),
+    role,
+    from_library: saved && role === saved.name ? 1 : 0,
+    tools: tools ? JSON.stringify(tools) : null,
+    persona: saved ? personaText(saved) : own,
+  } satisfies Partial<Worker> & { persona: string | null }
 }
 
 /** Takes `provider/model`, or a model's id alone. */
@@ -114,10 +159,7 @@ export function chooseModel({ host }: View, named: string | undefined): Pick<Wor
   if (chosen === undefined) {
     if (choices.length === 0)
       throw new SquadError('unavailable', "DSH has no model set up. The person must choose one in DSH's settings.")
-    throw new SquadError(
-      'not_found',
-      `There is no model ${JSON.stringify(named)}. Leave it out for the default, or use one of ${listed(choices, 20)}.`,
-    )
+    throw new SquadError('not_found', `There is no model ${JSON.stringify(named)}. Name one of ${listed(choices, 20)}.`)
   }
   const [provider = '', ...model] = chosen.split('/')
   return { provider, model: model.join('/') }
@@ -128,8 +170,5 @@ export function choosePreset({ host }: View, named: string | undefined): string 
   const { presets } = host.catalog()
   const preset = presets.find((id) => id.toLowerCase() === named.toLowerCase())
   if (preset) return preset
-  throw new SquadError(
-    'not_found',
-    `There is no DSH preset ${JSON.stringify(named)}. Leave it out for the default, or use one of ${listed(presets)}.`,
-  )
+  throw new SquadError('not_found', `There is no DSH preset ${JSON.stringify(named)}. Name one of ${listed(presets)}.`)
 }

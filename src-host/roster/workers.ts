@@ -10,7 +10,7 @@ import type { Worker } from '../store/rows.ts'
 export const UNASSIGNED = '-'
 
 export const WORKERS = `SELECT id, squad_id, name, project, folder, session_id, state, has_history, access, provider, model, preset,
-  role, paused_by, created_by, closed_at FROM workers`
+  role, from_library, tools, paused_by, created_by, closed_at FROM workers`
 
 export const newSessionId = () => `session-${randomUUID()}`
 
@@ -48,9 +48,18 @@ export function personaOf({ db }: View, worker: Worker): string | null {
   return db.value<string | null>('SELECT persona FROM workers WHERE id = ?', worker.id) ?? null
 }
 
-/** A worker never gets more than the orchestrator has. */
-export function accessOf({ squad }: View, worker: Pick<Worker, 'access'>): Access {
-  return squad.orchestrator_access === 'read-only' ? 'read-only' : worker.access
+/** Why a writer can't write for now. A worker never gets more than the orchestrator has. */
+export function writeBan(view: View, worker: Worker): string | undefined {
+  if (worker.access !== 'write') return undefined
+  if (view.squad.orchestrator_access === 'read-only') return 'while this chat is read-only'
+  return view.core
+    .parts('writeBans')
+    .map((ban) => ban(view, worker))
+    .find(Boolean)
+}
+
+export function accessOf(view: View, worker: Worker): Access {
+  return writeBan(view, worker) ? 'read-only' : worker.access
 }
 
 export function updateWorker(

@@ -35,6 +35,10 @@ export interface Worker {
   preset: string | null
   /** The short name by which a task can ask for this worker's persona. */
   role: string | null
+  /** Whether `role` names a library persona, whose edits the worker follows. */
+  from_library: Flag
+  /** JSON list of the only tools it keeps; null for the usual ones of its access. */
+  tools: string | null
   paused_by: string | null
   created_by: string
   closed_at: number | null

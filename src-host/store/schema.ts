@@ -39,6 +39,8 @@ CREATE TABLE workers (
   model TEXT NOT NULL,
   preset TEXT,
   role TEXT COLLATE NOCASE,
+  from_library INTEGER NOT NULL DEFAULT 0,
+  tools TEXT,
   paused_by TEXT,
   created_by TEXT NOT NULL,
   created_at INTEGER NOT NULL,

@@ -1,31 +1,17 @@
 import { askUserQuestion } from '../asks/questions.ts'
 import { workerPrompt } from '../dispatch/prompts.ts'
-import type { Role } from '../dsh/host.ts'
+import type { PreviewRequest, Role } from '../dsh/host.ts'
 import type { Engine } from '../engine/engine.ts'
 import { paragraphs } from '../engine/text.ts'
+import type { Core, Member, View } from '../engine/types.ts'
 import { orchestratorPrompt } from '../orchestrator/prompt.ts'
 import { memberOf } from '../roster/members.ts'
 import { personaOf } from '../roster/workers.ts'
+import type { Worker } from '../store/rows.ts'
 import { toolsFor, toTool } from './project.ts'
+import { toolSchemaOf } from './schema.ts'
 
-/** Tools that steer a chat with a person, or fan work out. A worker has no use for them, and they are large. */
-const NOT_FOR_WORKERS = [
-  'create_goal',
-  'get_goal',
-  'update_goal',
-  'workflow',
-  'ralph',
-  'exit_plan_mode',
-  'todo_write',
-  'schedule_create',
-  'schedule_list',
-  'schedule_delete',
-]
-
-/** No shell, because even a read-only one can reach DSH's own API. */
-const READER_TOOLS = ['read', 'read_image', 'glob', 'grep', 'skill', 'web_search', 'web_fetch']
-
-/** What a session gets from Squad: tools, prompt, mask and model. */
+/** What a session gets from Squad: tools, prompt, limits and model. */
 export function roleOf(engine: Engine, session: string): Role {
   const member = memberOf(engine, session)
   if (!member) return { member: false, tools: toolsFor(engine, 'chat') }
@@ -34,19 +20,50 @@ export function roleOf(engine: Engine, session: string): Role {
   const prompt = () => {
     const now = current()
     const view = engine.view(now.squadId)
-    const own = now.worker ? [workerPrompt(view, now.worker), personaOf(view, now.worker)] : [orchestratorPrompt(view)]
-    return paragraphs(...own, ...engine.parts('rolePrompt').map((part) => part(view, now)))
+    return promptOf(view, now, now.worker && personaOf(view, now.worker))
   }
+  const limits = limitsOf(engine, member)
   const { worker } = member
-  if (!worker) return { member: true, tools: toolsFor(engine, 'orchestrator'), prompt }
+  if (!worker) return { member: true, tools: toolsFor(engine, 'orchestrator'), prompt, limits }
   return {
     member: true,
     tools: [...toolsFor(engine, 'worker'), { ...toTool(engine, askUserQuestion), name: askUserQuestion.name }],
     prompt,
-    mask: worker.access === 'write' ? { deny: NOT_FOR_WORKERS } : { allow: READER_TOOLS },
+    limits,
     model() {
       const { provider, model } = current().worker ?? worker
       return { provider, model }
     },
   }
+}
+
+/** The role of a worker that need not exist, with tools that can't be called. */
+export function describeRole(view: View, worker: Worker, persona: string | null): PreviewRequest['role'] {
+  const member = { squadId: view.squad.id, session: worker.session_id, worker }
+  const commands = view.core.parts('commands').filter(({ callers }) => callers.includes('worker'))
+  return {
+    prompt: promptOf(view, member, persona),
+    limits: limitsOf(view.core, member),
+    tools: [...commands, askUserQuestion].map((command) => ({
+      name: command === askUserQuestion ? command.name : `squad_${command.name}`,
+      description: command.description,
+      parameters: toolSchemaOf(command),
+    })),
+  }
+}
+
+function promptOf(view: View, member: Member, persona: string | null | undefined): string {
+  return paragraphs(
+    member.worker ? workerPrompt(view, member.worker) : orchestratorPrompt(view),
+    persona,
+    ...view.core.parts('rolePrompt').map((part) => part(view, member)),
+  )
+}
+
+function limitsOf(core: Core, member: Member): Role['limits'] {
+  return (depth) =>
+    core
+      .parts('limits')
+      .map((part) => part(core.view(member.squadId), member, depth))
+      .find(Boolean)
 }

@@ -1,0 +1,84 @@
+import type { Limits, Role } from './host.ts'
+import { isSubagent } from './live.ts'
+import { need } from './services.ts'
+import type { Agent, Context, PromptAssembly } from './types.ts'
+
+/** DSH gives these to a subagent itself, for handing back its result. */
+const SUBAGENT_OWN = ['report', 'structured_output']
+/** Sections that only make sense with the person at DSH's page. The first also shows the page's URL. */
+const PERSON_SECTIONS = [
+  'app:web-surface',
+  'harness:source',
+  'context:file-reference',
+  'ui:deliverable-file-references',
+]
+/** The tool that a prompt section explains, where their names differ. */
+const SECTION_TOOLS: Record<string, string> = { goal: 'create_goal', jobs: 'job_output', cordis: 'cordis_run' }
+
+/** The role's limits at one depth, with room for the tools that an agent there needs to hand back its work. */
+export function limitsAt(role: Pick<Role, 'limits'>, depth: number, ownTools: { name: string }[]): Limits | undefined {
+  const limits = role.limits?.(depth)
+  const own = depth === 0 ? ownTools.map(({ name }) => name) : SUBAGENT_OWN
+  return limits && { ...limits, keeps: (tool) => own.includes(tool) || limits.keeps(tool) }
+}
+
+/** Each step returns how to undo it. */
+export function limitingSteps(ctx: Context, agent: Agent, limits: Limits): (() => (() => unknown) | void)[] {
+  const { tools } = agent.ctx
+  const hide = (name: string) => {
+    try {
+      return tools.restrict({ deny: [name] })
+    } catch {
+      // DSH can't mask a tool that was registered on the agent itself. The guard and `trimPrompt` cover those.
+      return undefined
+    }
+  }
+  const hidden = tools.schemas(agent).filter(({ name }) => !limits.keeps(name))
+  return [
+    // Code mode runs the model's program inside DSH, where no sandbox applies.
+    () => limits.access && tools.presentAs('native'),
+    () => (limits.access === 'read-only' ? lowerPermission(ctx, agent) : undefined),
+    ...hidden.map((tool) => () => hide(tool.name)),
+  ]
+}
+
+function lowerPermission(ctx: Context, agent: Agent): void {
+  const { session } = agent
+  if (ctx.get('sandboxPolicy')?.resolve({ session }).mode === 'read-only') return
+  // A permission preset would also let the subagent ask for approvals, which DSH has switched off for it.
+  if (isSubagent(agent)) session.append('sandbox/mode', { mode: 'read-only' })
+  else need(ctx, 'permissionPresets').set(session, 'read-only')
+}
+
+/** Why the agent may not make the call. */
+export function refusal(ctx: Context, agent: Agent, limits: Limits, tool: string, args: unknown): string | undefined {
+  if (!limits.keeps(tool))
+    return `Your role in the squad does not include the tool ${tool}. Do without it, or say in your report what is needed.`
+  if (!limits.access || !changesFiles(tool, args)) return undefined
+  if (limits.access === 'read-only')
+    return 'You are read-only, so you can only view files. Say in your report what should change.'
+  // A preset can bring a file system of its own that ignores the sandbox, as DSH's minimal preset does.
+  const files = ctx.get('agentPresets')?.serviceFor(agent, 'fs' as never) as { sandboxMode?: string } | undefined
+  return files && files.sandboxMode === undefined
+    ? `In this preset ${tool} is not confined to your folder, so it can't change files for you. Use the shell for that.`
+    : undefined
+}
+
+function changesFiles(tool: string, args: unknown): boolean {
+  if (tool === 'str_replace_editor') return (args as { command?: unknown } | null)?.command !== 'view'
+  return tool === 'write' || tool === 'edit'
+}
+
+/** Drops hidden tools, those that arrived after the mask too, and the prompt text about them. */
+export function trimPrompt(assembly: PromptAssembly, limits: Limits): PromptAssembly {
+  const isUseful = (section: string) => {
+    const [, subject] = /^tool:(.+)/.exec(section) ?? []
+    if (subject) return limits.keeps(SECTION_TOOLS[subject] ?? subject)
+    return !limits.access || !PERSON_SECTIONS.includes(section)
+  }
+  return {
+    ...assembly,
+    sections: assembly.sections.filter(({ name }) => isUseful(name)),
+    tools: assembly.tools.filter(({ name }) => limits.keeps(name)),
+  }
+}
