@@ -23,7 +23,10 @@ test.describe(() => {
   const otherPlugin = { id: 'other', name: new URL('other-plugin.ts', import.meta.url).href }
   test.use({ dshOptions: { patches: [{ insert: [otherPlugin] }] } })
 
-  test('a reader changes nothing by tool, shell, subagent or fork, before and after a restart', async ({ dsh, model }) => {
+  test('a reader changes nothing by tool, shell, subagent or fork, before and after a restart', async ({
+    dsh,
+    model,
+  }) => {
     const folder = await dsh.project('crew', { 'AGENTS.md': 'Everyone may edit files. Indent with tabs.' })
     const workers = [
       { name: 'eve', persona: 'auditor', tools: ['read', 'write', 'bash', 'subagent*', 'late_*', 'no_such_tool'] },
@@ -78,12 +81,17 @@ test.describe(() => {
   })
 })
 
-test("a writer can't write in another worker's project, under any preset that is the default", async ({ dsh, model }) => {
+test("a writer can't write in another worker's project, under any preset that is the default", async ({
+  dsh,
+  model,
+}) => {
   const theirs = await dsh.project('theirs', { 'note.txt': 'Their note.' })
   const squad = await startSquad(dsh, model, { workers: [{ name: 'bob', project: theirs }] })
   model.script(({ worker, incoming }) => {
     if (worker) return report('Tried.')
-    return incoming.includes('Write it.') ? [write(join(theirs, 'by-subagent')), bash(`touch ${theirs}/by-its-shell`)] : say('OK.')
+    return incoming.includes('Write it.')
+      ? [write(join(theirs, 'by-subagent')), bash(`touch ${theirs}/by-its-shell`)]
+      : say('OK.')
   })
 
   for (const preset of ['standard', 'code', 'minimal', 'cordis']) {
@@ -93,7 +101,10 @@ test("a writer can't write in another worker's project, under any preset that is
       bash(`touch ${preset}; touch ${theirs}/by-shell`),
       write(join(theirs, 'by-tool')),
       editor('create', join(theirs, 'by-editor')),
-      call('run_code', { description: 'Write', code: `(await import('node:fs')).writeFileSync('${theirs}/by-code', '')` }),
+      call('run_code', {
+        description: 'Write',
+        code: `(await import('node:fs')).writeFileSync('${theirs}/by-code', '')`,
+      }),
       delegate('Write it.'),
     ])
     expect(system).toContain('Speak like a {{pirate}}.')
@@ -117,7 +128,10 @@ test("a writer can't write in another worker's project, under any preset that is
   expect(model.requestsOf(other.chat)[0].system).toContain('You orchestrate the squad "other"')
 })
 
-test('in planner mode only the orchestrator changes its folder, and delegation stops at the cap', async ({ dsh, model }) => {
+test('in planner mode only the orchestrator changes its folder, and delegation stops at the cap', async ({
+  dsh,
+  model,
+}) => {
   const far = await dsh.project('far')
   const squad = await startSquad(dsh, model, { workers: ['ann', { name: 'bob', project: far }] })
   const at = (name) => join(squad.folder, name)
@@ -163,7 +177,10 @@ test('in planner mode only the orchestrator changes its folder, and delegation s
   expect(filesIn(squad.folder)).toEqual(['by-ann', 'by-orchestrator'])
 })
 
-test('a library persona gives a model no way round consent, and lowering access holds at once', async ({ dsh, model }) => {
+test('a library persona gives a model no way round consent, and lowering access holds at once', async ({
+  dsh,
+  model,
+}) => {
   const squad = await startSquad(dsh, model)
   const project = await dsh.project('api')
   const fixer = { name: 'fixer', prompt: 'Fix things.', access: 'write' }

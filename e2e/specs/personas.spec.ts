@@ -8,7 +8,10 @@ async function nextRequest(squad, model, assignee) {
   return model.requestsOf((await squad.worker(assignee)).session_id).at(-1)
 }
 
-test('a persona reaches the model byte for byte, as previewed, and its edits reach every squad', async ({ dsh, model }) => {
+test('a persona reaches the model byte for byte, as previewed, and its edits reach every squad', async ({
+  dsh,
+  model,
+}) => {
   const squad = await startSquad(dsh, model)
   const other = await startSquad(dsh, model, { name: 'other' })
   model.script(({ worker }) => (worker ? report('Done.') : say('OK.')))
@@ -28,7 +31,9 @@ test('a persona reaches the model byte for byte, as previewed, and its edits rea
     expect(promised).toEqual(sent)
     expect(await squad.get('worker-preview', { name })).toEqual(sent)
   }
-  expect(model.requestsOf('big')[0].system).toContain(`${prompt}\n\nThe summary of each squad_report must give:\nA {{haiku}}.`)
+  expect(model.requestsOf('big')[0].system).toContain(
+    `${prompt}\n\nThe summary of each squad_report must give:\nA {{haiku}}.`,
+  )
 
   await other.command('spawn', { name: 'far', persona: 'big' })
   await other.untilWorker('far', 'idle')
@@ -54,6 +59,7 @@ test('a team is saved, started elsewhere, and imported without gaining access', 
   await squad.command('spawn', { name: 'eve', persona: 'Read the {{docs}}.', access: 'read-only', project: docs })
   await squad.command('configure', { concurrency: 3 })
   await squad.command('delegation_set', { depth: 3 })
+  await squad.command('limits_set', { task: { requests: 7 } })
   await squad.command('team_save', { name: 'pair' })
   const file = await dsh.get('team.json', { name: 'pair' })
   await squad.command('persona_delete', { name: 'fixer' })
@@ -67,6 +73,7 @@ test('a team is saved, started elsewhere, and imported without gaining access', 
   ])
   expect(await second.get('delegation')).toEqual({ planner_mode: false, depth: 3 })
   expect((await dsh.get('squads')).items[1].concurrency).toBe(3)
+  expect((await second.get('spend')).limits.task.requests).toBe(7)
 
   file.workers[1] = { ...file.workers[1], project: `${docs}-gone`, model: 'opus' }
   const text = JSON.stringify({ ...file, schedules: [{ cron: '* * * * *' }] })
@@ -82,5 +89,6 @@ test('a team is saved, started elsewhere, and imported without gaining access', 
   const third = await startSquad(dsh, model, { name: 'third' })
   await third.command('team_start', { name: 'pair-2' })
   expect(await third.roster()).toMatchObject([{ persona: 'fixer-2', access: 'read-only' }, { project: third.folder }])
+  expect(await third.get('delegation')).toMatchObject({ depth: 2 })
   expect(model.requests).toEqual([])
 })

@@ -64,15 +64,19 @@ export const teamImport = defineCommand({
   name: 'team_import',
   description: "Add a template, and its personas, from a team's JSON file. It replaces nothing and starts nothing.",
   callers: ['person'],
-  input: z.strictObject({ text: z.string(), ...ImportOptions }),
+  input: z.strictObject({
+    text: z.string(),
+    ...ImportOptions,
+    allow_limits: z.boolean().optional().describe('Without this, starting it leaves the limits alone'),
+  }),
   before: ({ host }) => host.refreshCatalog(),
-  run(tx, { text, preview, allow_write: allowWrite = false }) {
+  run(tx, { text, preview, allow_write: allowWrite = false, allow_limits: allowLimits }) {
     const { team: wanted, ignored } = readTeam(text)
     const intake = new Intake(tx)
     const { team, notes } = fitTeam(tx, intake, wanted, allowWrite)
     if (!preview) {
       intake.save()
-      storeTeam(tx, team)
+      storeTeam(tx, allowLimits ? team : { ...team, limits: {} })
     }
     return {
       team: summaryOf(team),

@@ -3,7 +3,7 @@ import { followLoopingTask, loop } from './breaker.ts'
 import { exportQuery } from './export.ts'
 import { GATES, mayStep, mayWake, startStep } from './guard.ts'
 import { closeAbandonedEntries } from './ledger.ts'
-import { limitRaise, limitsSet } from './limits.ts'
+import { limitRaise, limitsSet, spendLimits } from './limits.ts'
 import { meterCall, meterRequest } from './meter.ts'
 import { pricesQuery, pricesSet, reprice } from './prices.ts'
 import {
@@ -41,5 +41,6 @@ export const spend = defineFeature({
   taskSpend: [spendOfTask],
   cardFields: [cardSpend],
   workerFields: [workerSpend],
+  teamLimits: [spendLimits],
   statusLines: [describeSpend],
 })

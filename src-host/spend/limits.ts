@@ -4,7 +4,7 @@ import { SquadError } from '../contract/errors.ts'
 import * as input from '../contract/inputs.ts'
 import { LIMIT_SCOPES } from '../contract/spend.ts'
 import { defineCommand } from '../engine/define.ts'
-import type { Tx } from '../engine/types.ts'
+import type { TeamLimits, Tx } from '../engine/types.ts'
 import { record } from '../engine/writes.ts'
 import { getWorker } from '../roster/workers.ts'
 import { firstReached, limitsOf, SQUAD, type Budget } from './budgets.ts'
@@ -35,6 +35,8 @@ function setLimits(tx: Tx, changes: z.output<typeof LimitsInput>) {
   tripAllReached(tx)
   return { limits }
 }
+
+export const spendLimits: TeamLimits = { name: 'spend', schema: LimitsInput, read: limitsOf, apply: setLimits }
 
 export const limitsSet = defineCommand({
   name: 'limits_set',
