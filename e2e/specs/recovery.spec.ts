@@ -264,7 +264,14 @@ test('a new chat adopts a squad whose orchestrator is gone, needs the person for
   expect((await nthRequest(model, second.chat, 3)).tools).toContain('squad_spawn')
   await squad.untilAtRest(second.chat)
 
+  // After a restart the orchestrator is not in memory, but it still has work in hand.
+  await squad.command('stop', { scope: 'worker', name: 'ann' })
+  await squad.create({ key: 'held', assignee: 'ann' })
   await dsh.restart()
+  expect((await takeOver()).request.incoming).toContain('The person has been asked')
+  await squad.answer(await squad.untilAsk({ kind: 'takeover' }), 'deny')
+
+  await squad.command('task_update', { id: 'held', action: 'park' })
   const third = await takeOver()
   expect(third.request.incoming).toContain('It has 1 workers')
   expect(await orchestrator()).toBe(third.chat)

@@ -1,6 +1,6 @@
 import { basename } from 'node:path'
 import { z } from 'zod'
-import { openAsk } from '../asks/asks.ts'
+import { findAsk, openAsk } from '../asks/asks.ts'
 import { describeCounts } from '../board/describe.ts'
 import { SquadError } from '../contract/errors.ts'
 import * as input from '../contract/inputs.ts'
@@ -13,7 +13,8 @@ import { memberOf } from '../roster/members.ts'
 import { realFolder } from '../roster/projects.ts'
 import { findSquad, setObjective, toSquadView } from '../roster/squads.ts'
 import { notify } from './notices.ts'
-import { setOrchestrator } from './wake.ts'
+import { progressOf } from './progress.ts'
+import { orchestratorUnavailable, pendingWake, setOrchestrator } from './wake.ts'
 
 const Start = z.strictObject({
   name: input.name.optional(),
@@ -57,12 +58,17 @@ function adopt(tx: Tx, session: string): void {
   if (folder) updateSquad(tx, { project: realFolder(folder) ?? folder })
 }
 
+/** A chat that is merely not in memory, as after a restart, still counts while its squad has work to wake it for. */
+function isOrchestratorGone(tx: Tx): boolean {
+  const session = tx.squad.orchestrator_session
+  if (session === null || findAsk(tx, orchestratorUnavailable, '')) return true
+  return tx.host.describe(session)?.archived ?? (progressOf(tx) === 'drained' && !pendingWake(tx))
+}
+
 /** Returns false if the person has to agree first. */
 function adoptOrAsk(tx: Tx, session: string): boolean {
-  const current = tx.squad.orchestrator_session
-  if (session === current) return true
-  const holder = current === null ? undefined : tx.host.describe(current)
-  if (tx.caller.kind === 'person' || !holder || holder.archived) return (adopt(tx, session), true)
+  if (session === tx.squad.orchestrator_session) return true
+  if (tx.caller.kind === 'person' || isOrchestratorGone(tx)) return (adopt(tx, session), true)
   openAsk(tx, takeover, {
     subject: session,
     question: `Another chat wants to take over the squad "${tx.squad.name}" from its orchestrator. Allow that?`,
