@@ -4,6 +4,7 @@ import { dispatch } from './dispatch/index.ts'
 import { objective } from './objective/index.ts'
 import { orchestrator } from './orchestrator/index.ts'
 import { personas } from './personas/index.ts'
+import { review } from './review/index.ts'
 import { roster } from './roster/index.ts'
 import { schedules } from './schedules/index.ts'
 import { spend } from './spend/index.ts'
@@ -12,4 +13,15 @@ import { spend } from './spend/index.ts'
  * Parts run in this order. The orchestrator comes last, so that whether to wake it is decided after everything else
  * has settled.
  */
-export const FEATURES = [roster, board, dispatch, asks, spend, schedules, objective, personas, orchestrator] as const
+export const FEATURES = [
+  roster,
+  board,
+  dispatch,
+  asks,
+  spend,
+  review,
+  schedules,
+  objective,
+  personas,
+  orchestrator,
+] as const

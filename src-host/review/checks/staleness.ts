@@ -1,0 +1,74 @@
+import { getTask, updateTask } from '../../board/tasks.ts'
+import type { Effect, Tx, View } from '../../engine/types.ts'
+import { enqueue, record } from '../../engine/writes.ts'
+import type { Task } from '../../store/rows.ts'
+import { dossierOf, saveDossier, type Dossier } from '../dossier.ts'
+import { snapshot, snapshotsOf } from '../git/snapshots.ts'
+import { changedPaths, treeOf } from '../git/trees.ts'
+import { currentTree, holderOf } from '../isolation/checkouts.ts'
+import { openRepository } from '../isolation/repository.ts'
+import { ownFileTest } from './stage.ts'
+
+const SWEEP_EVERY_MS = 10_000
+/** Older evidence is compared only when somebody opens it. */
+const SWEPT_FOR_MS = 24 * 3_600_000
+const SWEPT_AT_ONCE = 50
+
+type Snapshots = Map<string, Promise<string | null>>
+
+async function hasChanged(view: View, task: Task, dossier: Dossier, snapshots: Snapshots): Promise<boolean> {
+  const checked = String(dossier.evidence?.fingerprint)
+  if (dossier.isolated) {
+    const repository = await openRepository(view, task.project)
+    const holder = holderOf(view, task)
+    const tree = holder
+      ? await currentTree(repository, holder)
+      : await treeOf(repository.git, String(await repository.tip(String(dossier.branch?.name))))
+    // The checkout may have gone to another task while it was being read.
+    return tree !== checked && holder?.name === holderOf(view, task)?.name
+  }
+  if (!snapshots.has(task.project)) snapshots.set(task.project, snapshot(view, task.project))
+  const tree = await snapshots.get(task.project)
+  return !!tree && (await changedPaths(snapshotsOf(view, task.project), checked, tree)).some(ownFileTest(task, dossier))
+}
+
+function canGoStale({ db, squad }: View, taskId: number): boolean {
+  const sql = 'SELECT 1 FROM review_tasks WHERE squad_id = ? AND task_id = ? AND checked_at IS NOT NULL'
+  return db.get(sql, squad.id, taskId) !== undefined
+}
+
+/** Marks the evidence of each task stale if the files that it checked have changed since. */
+export async function markStale(view: View, taskIds: number[]): Promise<void> {
+  const snapshots: Snapshots = new Map()
+  for (const id of taskIds) {
+    if (!canGoStale(view, id)) continue
+    const dossier = dossierOf(view, id)
+    if (!(await hasChanged(view, getTask(view, id), dossier, snapshots).catch(() => false))) continue
+    view.core.transact(view.squad.id, (tx) => {
+      if (!canGoStale(tx, id) || dossierOf(tx, id).evidence?.at !== dossier.evidence?.at) return
+      const task = getTask(tx, id)
+      saveDossier(tx, task, { standing: 'stale' })
+      // A new revision refuses an accept that was based on what the card said before.
+      if (task.status === 'review') updateTask(tx, task, 'stale')
+      else record(tx, 'task.stale', { project: task.project, task_id: id })
+    })
+  }
+}
+
+function recentEvidence({ db, squad, now }: View, limit: number): number[] {
+  const sql = `SELECT task_id FROM review_tasks INDEXED BY fresh_evidence
+    WHERE squad_id = ? AND checked_at IS NOT NULL AND checked_at > ? ORDER BY checked_at DESC LIMIT ?`
+  return db.column(sql, squad.id, now - SWEPT_FOR_MS, limit)
+}
+
+export const sweep: Effect<object> = {
+  kind: 'sweep_evidence',
+  run: (view) => markStale(view, recentEvidence(view, SWEPT_AT_ONCE)),
+}
+
+export function scheduleSweep(tx: Tx): void {
+  const lane = `sweep:${tx.squad.id}`
+  if (recentEvidence(tx, 1).length === 0 || tx.db.get('SELECT 1 FROM outbox WHERE lane = ?', lane)) return
+  // With no browser open, the only reader is the orchestrator, and it reads seldom.
+  enqueue(tx, sweep, {}, { lane, delayMs: SWEEP_EVERY_MS * (tx.core.isWatched() ? 1 : 3) })
+}

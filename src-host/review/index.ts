@@ -1,0 +1,55 @@
+import { defineFeature } from '../engine/define.ts'
+import { checkWork } from './checks/stage.ts'
+import { scheduleSweep, sweep } from './checks/staleness.ts'
+import { project, recheck, setReviewLimit } from './commands.ts'
+import { cleanUp } from './isolation/cleanup.ts'
+import { landWork } from './isolation/land.ts'
+import { merge } from './isolation/merge.ts'
+import {
+  isolationOffer,
+  makeCheckout,
+  offerIsolation,
+  placementGate,
+  placeWriters,
+  probeProject,
+} from './isolation/placement.ts'
+import { prepareStart, prepareWork, shelveStopped, shelveWork } from './isolation/prepare.ts'
+import * as notes from './notes.ts'
+import { checksFailed, checksNotRun, followStatus, handIn } from './pipeline.ts'
+import { diffQuery, overviewQuery, reviewQuery } from './queries.ts'
+import { decide, followReviewTask, REVIEW_GATES, reviewAsk } from './reviewers.ts'
+import { MIGRATIONS } from './schema.ts'
+import { saveTerms } from './terms.ts'
+
+export const review = defineFeature({
+  name: 'review',
+  migrations: MIGRATIONS,
+  commands: [project, recheck, setReviewLimit, merge.command, cleanUp.command],
+  queries: [overviewQuery, reviewQuery, diffQuery],
+  effects: [
+    prepareWork,
+    checkWork,
+    landWork,
+    shelveWork,
+    sweep,
+    probeProject,
+    makeCheckout,
+    merge.effect,
+    cleanUp.effect,
+  ],
+  askKinds: [reviewAsk, checksFailed, checksNotRun, isolationOffer],
+  gates: [placementGate, ...REVIEW_GATES],
+  reportStages: [handIn],
+  onTerms: [saveTerms],
+  onVerdict: [decide],
+  onTaskStatus: [followStatus, followReviewTask, prepareStart, shelveStopped],
+  onCall: [notes.flagStrayWrite],
+  settle: [placeWriters],
+  onTick: [scheduleSweep, offerIsolation],
+  cardFields: [notes.cardFields],
+  detailFields: [notes.detailFields],
+  taskPrompt: [notes.taskPrompt],
+  resultNotes: [notes.resultNotes],
+  closeNotes: [notes.closeNotes],
+  statusLines: [notes.statusLines],
+})

@@ -1,0 +1,182 @@
+import { openAsk } from '../asks/asks.ts'
+import { putInReview } from '../board/actions.ts'
+import { createTasks } from '../board/create.ts'
+import { getTask, textsOf, updateTask } from '../board/tasks.ts'
+import { SquadError } from '../contract/errors.ts'
+import type { WaitReason } from '../contract/task.ts'
+import { clip, lines, paragraphs, quote, who } from '../engine/text.ts'
+import type { AskKind, Gate, Submission, Tx, View } from '../engine/types.ts'
+import { findWorker } from '../roster/workers.ts'
+import type { Task, Worker } from '../store/rows.ts'
+import type { Diff } from './checks/stage.ts'
+import { dossierOf, reviewingWorker, saveDossier, summaryOf, type Dossier } from './dossier.ts'
+import { accept, describeRequest, enterStage, parkDismissed, sendBack } from './pipeline.ts'
+import { describeEvidence } from './words.ts'
+
+const BRIEF_CHARACTERS = 6_000
+const DIFF_CHARACTERS = 20_000
+
+const authorOf = ({ submission }: Dossier) => String(submission?.by)
+
+/** A reviewer that is gone, or did the work itself, is replaced by the person. */
+export function askForReview(tx: Tx, task: Task, diff: Diff | undefined): void {
+  const dossier = enterStage(tx, task, 'reviewing')
+  putInReview(tx, task)
+  if (dossier.review === authorOf(dossier)) return askPerson(tx, task, dossier)
+  if (dossier.review === 'orchestrator') return askOrchestrator(tx, task, dossier, diff)
+  const name = reviewingWorker(dossier)
+  const worker = name === null ? undefined : findWorker(tx, name)
+  if (worker) askWorker(tx, task, dossier, worker, diff)
+  else askPerson(tx, task, dossier)
+}
+
+const askAbout = (task: Task, dossier: Dossier) => ({
+  subject: String(task.id),
+  task,
+  asker: authorOf(dossier),
+  options: ['accept'],
+  question: `#${task.id} is ready for review. Answer just "accept", or else write the changes that it needs: any other answer sends it back.`,
+})
+
+function askPerson(tx: Tx, task: Task, dossier: Dossier, remark?: string): void {
+  const detail = clip(paragraphs(remark, dossier.submission?.text), 4_000)
+  openAsk(tx, reviewAsk, { ...askAbout(task, dossier), detail })
+}
+
+function askOrchestrator(tx: Tx, task: Task, dossier: Dossier, diff: Diff | undefined): void {
+  const detail = paragraphs(
+    clip(String(dossier.submission?.text), 1_500),
+    diff && `The diff is in ${diff.file}`,
+    describeEvidence(tx, task, dossier),
+  )
+  openAsk(tx, reviewAsk, { ...askAbout(task, dossier), to: 'orchestrator', detail })
+}
+
+function askWorker(tx: Tx, task: Task, dossier: Dossier, worker: Worker, diff: Diff | undefined): void {
+  const author = authorOf(dossier)
+  const isApart = dossier.isolated && !worker.folder
+  const description = paragraphs(
+    `Review the work of ${who(author)} on #${task.id}, in ${task.project}. Change no files. Then call squad_report with the status "done" and a verdict: "accept", or "reject" with a summary of what must change, which the author is sent whole.`,
+    lines('The task was:', quote(clip(paragraphs(task.title, textsOf(tx, task.id).description), BRIEF_CHARACTERS))),
+    lines('The report:', quote(clip(String(dossier.submission?.text), BRIEF_CHARACTERS))),
+    describeEvidence(tx, task, dossier),
+    isApart && "The work is on a branch, so the project's folder does not hold it.",
+    diff
+      ? lines(
+          diff.text.length > DIFF_CHARACTERS ? `The start of the diff; read the rest in ${diff.file}:` : 'The diff:',
+          quote(clip(diff.text, DIFF_CHARACTERS)),
+        )
+      : 'Squad saw no change to any file.',
+  )
+  const draft = { title: clip(`Review #${task.id}: ${task.title}`, 200), description, assignee: worker.name }
+  const [review] = createTasks({ ...tx, actor: 'squad' }, [draft]) as [Task]
+  const commit = dossier.isolated && worker.project === task.project ? dossier.head : null
+  saveDossier(tx, review, { reviews: { task: task.id, author, commit } })
+  saveDossier(tx, task, { reviewTask: review.id })
+  const reason: WaitReason = { code: 'reviewer', worker: worker.name, task: review.id }
+  updateTask(tx, task, 'review_requested', { hold: JSON.stringify(reason) })
+}
+
+/** The task that `review` is about, if that still waits for it. From here on it no longer does. */
+function detachReview(tx: Tx, review: Task): Task | undefined {
+  const { reviews } = dossierOf(tx, review.id)
+  if (!reviews || dossierOf(tx, reviews.task).reviewTask !== review.id) return undefined
+  const task = getTask(tx, reviews.task)
+  saveDossier(tx, task, { reviewTask: null })
+  updateTask(tx, task, 'reviewed', { hold: null })
+  return task
+}
+
+/** Only the reviewer that the task names can decide it. Never takes the review task over. */
+export function takeVerdict(tx: Tx, review: Task, { report, by, text }: Submission): false {
+  const task = detachReview(tx, review)
+  if (!task) return false
+  const dossier = dossierOf(tx, task.id)
+  const verdict = by === dossier.review ? report?.verdict : undefined
+  if (verdict === 'accept') accept(tx, task, by)
+  else if (verdict === 'reject') reject(tx, task, by, text)
+  else askPerson(tx, task, dossier, `${dossier.review} gave no verdict in #${review.id}.`)
+  return false
+}
+
+export function followReviewTask(tx: Tx, review: Task): void {
+  const task = review.status === 'cancelled' ? detachReview(tx, review) : undefined
+  if (task) askPerson(tx, task, dossierOf(tx, task.id))
+}
+
+/** Models that keep rejecting each other's work would never stop, so after this many rounds the person reviews. */
+const MOST_REJECTIONS = 3
+
+function reject(tx: Tx, task: Task, by: string, note: string): void {
+  const dossier = dossierOf(tx, task.id)
+  const rejections = by === 'person' ? 0 : dossier.rejections + 1
+  if (rejections <= MOST_REJECTIONS)
+    return sendBack(tx, task, describeRequest(by, note), { failures: 0, standing: null, rejections })
+  enterStage(tx, task, 'reviewing')
+  updateTask(tx, task, 'reviewed', { hold: null })
+  askPerson(tx, task, dossier, `Rejected ${rejections} times. This time ${who(by)} wrote:\n${quote(clip(note, 2_500))}`)
+}
+
+export const reviewAsk: AskKind = {
+  kind: 'review',
+  freeText: true,
+  answered(tx, ask, answer) {
+    const task = getTask(tx, Number(ask.task_id))
+    if (/^accept(ed)?[.!]?$/i.test(answer.trim())) accept(tx, task, tx.actor)
+    else reject(tx, task, tx.actor, answer)
+  },
+  dismissed: (tx, ask) => parkDismissed(tx, Number(ask.task_id)),
+}
+
+export function decide(tx: Tx, task: Task, verdict: 'accept' | 'reject', note: string | undefined): void {
+  const dossier = dossierOf(tx, task.id)
+  const { stage } = dossier
+  const isPerson = tx.caller.kind === 'person'
+  if (stage === 'failed' && !isPerson) {
+    throw new SquadError(
+      'forbidden',
+      `#${task.id} did not pass its checks, and the person has been asked. Leave it to them.`,
+    )
+  }
+  if (stage !== 'reviewing' && stage !== 'failed') {
+    throw new SquadError('conflict', `Task #${task.id} is ${stage ?? task.status}, so there is nothing to ${verdict}.`)
+  }
+  if (verdict === 'reject') {
+    if (!note) throw new SquadError('invalid_input', 'reject needs a "note" that tells the author what to change.')
+    return reject(tx, task, tx.actor, note)
+  }
+  if (!isPerson && (dossier.review !== 'orchestrator' || authorOf(dossier) === 'orchestrator')) {
+    const reviewer = dossier.reviewTask === null ? 'person' : String(dossier.review)
+    throw new SquadError('forbidden', `#${task.id} is for ${who(reviewer)} to accept. Squad tells you when it is done.`)
+  }
+  if (stage === 'failed') saveDossier(tx, task, { standing: 'overridden' })
+  accept(tx, task, tx.actor)
+}
+
+export function reviewLimit({ db, squad, core }: View): number {
+  return db.value<number>('SELECT most FROM review_limits WHERE squad_id = ?', squad.id) ?? core.settings.review_limit
+}
+
+export function countPersonReviews({ db, squad }: View): number {
+  const sql = `SELECT count(*) FROM asks INDEXED BY one_ask_a_subject
+    WHERE squad_id = ? AND kind = 'review' AND state = 'open' AND audience = 'person'`
+  return Number(db.value(sql, squad.id))
+}
+
+export const REVIEW_GATES: Gate[] = [
+  {
+    per: 'worker',
+    check(floor, worker) {
+      const waiting = floor.workOf(worker) ? 0 : countPersonReviews(floor.view)
+      const limit = waiting > 0 ? reviewLimit(floor.view) : Infinity
+      return waiting >= limit ? { code: 'review_limit', limit } : undefined
+    },
+  },
+  {
+    per: 'task',
+    check: (floor, task, { name }) =>
+      !floor.workOn(task) && summaryOf(floor.view, task.id)?.barred === name
+        ? { code: 'own_review', worker: name }
+        : undefined,
+  },
+]
