@@ -1,6 +1,8 @@
 import { asks } from './asks/index.ts'
 import { board } from './board/index.ts'
 import { dispatch } from './dispatch/index.ts'
+import { memory } from './memory/index.ts'
+import { messages } from './messages/index.ts'
 import { objective } from './objective/index.ts'
 import { orchestrator } from './orchestrator/index.ts'
 import { personas } from './personas/index.ts'
@@ -23,5 +25,7 @@ export const FEATURES = [
   schedules,
   objective,
   personas,
+  memory,
+  messages,
   orchestrator,
 ] as const

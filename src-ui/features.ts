@@ -1,5 +1,6 @@
 import { board } from './board/index.ts'
 import { inbox } from './inbox/index.ts'
+import { memory } from './memory/index.ts'
 import { objective } from './objective/index.ts'
 import { schedules } from './schedules/index.ts'
 import type { Feature } from './shell/feature.ts'
@@ -9,6 +10,7 @@ import type { Feature } from './shell/feature.ts'
 export const FEATURES: Feature[] = [
   board,
   inbox,
+  memory,
   objective,
   schedules,
 ]

@@ -3,13 +3,12 @@ import { LIMITS } from './limits.ts'
 
 const storable = z.string().refine((value) => !value.includes('\0'), 'must not contain a NUL character')
 
+const fits = (value: string, characters: number) => value.length <= characters * 2 && [...value].length <= characters
+
 /** One line of at most `characters`. Line breaks become spaces, so the text can't pose as a second line of a prompt. */
 export const line = (characters: number) =>
   storable
-    .refine(
-      (value) => value.length <= characters * 2 && [...value].length <= characters,
-      `is longer than the limit of ${characters} characters`,
-    )
+    .refine((value) => fits(value, characters), `is longer than the limit of ${characters} characters`)
     .overwrite((value) => value.replace(/[\r\n\u2028\u2029]+/g, ' ').trim())
     .min(1, 'must not be empty')
 
@@ -17,6 +16,13 @@ export const longText = storable.refine(
   (value) => Buffer.byteLength(value) <= LIMITS.textBytes,
   `is larger than the limit of ${LIMITS.textBytes / 1024} kB; put it in a file and name the file`,
 )
+
+/** A few lines of at most `characters`. */
+export const shortText = (characters: number) =>
+  storable
+    .refine((value) => fits(value, characters), `is longer than the limit of ${characters} characters; shorten it`)
+    .trim()
+    .min(1, 'must not be empty')
 
 export const requiredText = longText.refine((value) => value.trim() !== '', 'must not be empty')
 export const title = line(LIMITS.titleCharacters)

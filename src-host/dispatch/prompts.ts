@@ -1,6 +1,6 @@
 import { prerequisitesOf } from '../board/dependencies.ts'
 import { scopesOf, textsOf } from '../board/tasks.ts'
-import { clip, fitting, lines, paragraphs, quote, taskList, who } from '../engine/text.ts'
+import { attributed, clip, fitting, lines, paragraphs, quote, taskList, who } from '../engine/text.ts'
 import type { Tx, View } from '../engine/types.ts'
 import { accessOf } from '../roster/workers.ts'
 import type { Ask, Task, Worker } from '../store/rows.ts'
@@ -87,7 +87,7 @@ function earlierAnswers({ db, squad }: View, task: Task): string | undefined {
 
 export function describeAnswer(ask: Ask): string {
   const answer = String(ask.answer)
-  return `To the question ${JSON.stringify(clip(ask.question, 300))}, ${who(String(ask.closed_by))} answered:\n${ask.closed_by === 'person' ? answer : quote(answer)}`
+  return `To the question ${JSON.stringify(clip(ask.question, 300))}, ${who(String(ask.closed_by))} answered:\n${attributed(String(ask.closed_by), answer)}`
 }
 
 const goOn = ({ id }: Task) =>

@@ -18,6 +18,11 @@ export function quote(text: string): string {
   return text.replace(/^/gm, '> ')
 }
 
+/** The person's own words stand as they are; anybody else's are quoted. */
+export function attributed(actor: string, text: string): string {
+  return actor === 'person' ? text : quote(text)
+}
+
 /** "a, b and 3 more" */
 export function listed(items: readonly string[], most = 12, total = items.length): string {
   const shown = items.slice(0, most)

@@ -28,11 +28,13 @@ export class World {
   host = new SimulatedHost()
   errors = []
   answers = 0
+  /** Features to run beside the core. */
+  extras = []
 
   boot() {
     this.engine?.close()
     this.host.crash()
-    const features = [roster, board, dispatch, asks, orchestrator]
+    const features = [roster, board, dispatch, asks, ...this.extras, orchestrator]
     const log = (error) => this.errors.push(error)
     this.engine = new Engine({
       store: this.store,

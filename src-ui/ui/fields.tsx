@@ -101,10 +101,16 @@ interface ChoiceProps<Value> {
   onChange: (value: Value) => void
 }
 
-export function Select<Value extends string>({ value, choices, onChange }: ChoiceProps<Value>) {
+/** `label` is for one that stands outside a `Field`. */
+export function Select<Value extends string>({
+  label,
+  value,
+  choices,
+  onChange,
+}: ChoiceProps<Value> & { label?: string }) {
   return (
     <BaseSelect.Root items={choices} value={value} onValueChange={(next) => next !== null && onChange(next)}>
-      <BaseSelect.Trigger className={clsx(css.input, css.select)}>
+      <BaseSelect.Trigger aria-label={label} className={clsx(css.input, css.select)}>
         <BaseSelect.Value />
         <ChevronDown size={14} />
       </BaseSelect.Trigger>
