@@ -16,8 +16,9 @@ const READY = "squad_id = ? AND status = 'todo' AND unmet = 0"
 /** Starts everything that the gates allow: interrupted work first, then the rest in board order. */
 export function dispatch(tx: Tx): void {
   const floor = new Floor(tx)
-  for (const work of floor.work) resumeIfHeld(tx, floor, work)
-  if (readyTasks(tx, 1).length === 0) return
+  // This ends every transaction, and most leave nothing to start, so the floor is read only when there may be.
+  if (hasHeldWork(tx)) for (const work of floor.work) resumeIfHeld(tx, floor, work)
+  if (readyTasks(tx, 1).length === 0 || !hasFreeWorker(tx)) return
   const offers = floor.workers.flatMap((worker) => {
     const task = nextTask(floor, worker)
     return task ? [{ worker, position: task.position }] : []
@@ -32,6 +33,19 @@ export function dispatch(tx: Tx): void {
 /** Tasks whose prerequisites are done and that have yet to start, in no particular order. */
 export function readyTasks({ db, squad }: View, limit: number): Task[] {
   return db.all(`SELECT * FROM tasks INDEXED BY queued_tasks WHERE ${READY} LIMIT ?`, squad.id, limit)
+}
+
+function hasHeldWork({ db, squad }: View): boolean {
+  const sql = `SELECT 1 FROM attempts a INDEXED BY one_live_attempt_a_task
+    CROSS JOIN tasks t ON t.squad_id = a.squad_id AND t.id = a.task_id
+    WHERE a.squad_id = ? AND a.ended_at IS NULL AND t.status = 'todo'`
+  return db.get(sql, squad.id) !== undefined
+}
+
+function hasFreeWorker({ db, squad }: View): boolean {
+  const sql = `SELECT 1 FROM workers w INDEXED BY open_workers WHERE squad_id = ?1 AND closed_at IS NULL
+    AND NOT EXISTS (SELECT 1 FROM attempts WHERE squad_id = ?1 AND worker = w.name AND ended_at IS NULL)`
+  return db.get(sql, squad.id) !== undefined
 }
 
 function nextTask(floor: Floor, worker: Worker): Task | undefined {
