@@ -51,6 +51,13 @@ export function setPrerequisites(tx: Tx, task: Task, ids: readonly number[]): vo
   db.update('tasks', { squad_id: squad.id, id: task.id }, { unmet: task.unmet })
 }
 
+/** The lowest task of a cycle waits for itself or a higher one, so no task below this id is on a cycle. */
+export function lowestOnCycle({ db, squad }: View): number {
+  const sql = `SELECT min(task_id) FROM dependencies INDEXED BY waiting_for_later
+    WHERE squad_id = ? AND prerequisite_id >= task_id`
+  return db.value<number | null>(sql, squad.id) ?? Infinity
+}
+
 /** Refuses the first cycle that can be reached from `starts`, naming its tasks. */
 export function refuseCycles(
   starts: number[],

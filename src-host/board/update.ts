@@ -13,7 +13,7 @@ import { amendTask, announceChange, assignTask, cancelTask, parkTask, requeueTas
 import { cardOf } from './cards.ts'
 import { blockedBy, setTerms, writeScopes } from './create.ts'
 import { reviewDeadEnds } from './dead-ends.ts'
-import { prerequisiteIds, refuseCycles, setPrerequisites } from './dependencies.ts'
+import { lowestOnCycle, prerequisiteIds, refuseCycles, setPrerequisites } from './dependencies.ts'
 import { describeUpdated } from './describe.ts'
 import { getTask, textsOf, updateTask, updateTexts } from './tasks.ts'
 
@@ -148,11 +148,13 @@ function edit(tx: Tx, task: Task, fields: Fields): void {
 
 function relink(tx: Tx, task: Task, ids: number[]): void {
   const before = prerequisiteIds(tx, task.id)
-  if (ids.some((id) => !before.includes(id))) refuseWhileHeld(tx, task, 'blocked_by')
+  const addsLink = ids.some((id) => !before.includes(id))
+  if (addsLink) refuseWhileHeld(tx, task, 'blocked_by')
   setPrerequisites(tx, task, ids)
+  const lowest = lowestOnCycle(tx)
   refuseCycles(
-    [task.id],
-    (id) => prerequisiteIds(tx, id),
+    addsLink ? [task.id] : [],
+    (id) => (id < lowest ? [] : prerequisiteIds(tx, id)),
     (id) => `#${id}`,
   )
   reviewDeadEnds(tx, [...before, ...ids])

@@ -101,6 +101,7 @@ CREATE TABLE dependencies (
   PRIMARY KEY (squad_id, task_id, prerequisite_id)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX dependents ON dependencies (squad_id, prerequisite_id, task_id);
+CREATE INDEX waiting_for_later ON dependencies (squad_id, task_id) WHERE prerequisite_id >= task_id;
 
 -- Kept by triggers, so that counting never reads the tasks. An unassigned task counts under ''.
 CREATE TABLE task_counts (
