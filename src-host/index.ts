@@ -10,6 +10,7 @@ import { messageOf } from './engine/text.ts'
 import { FEATURES } from './features.ts'
 import { createHandler } from './http/app.ts'
 import { listenerFor } from './listener.ts'
+import { refuseDamaged } from './store/integrity.ts'
 import { migrationsOf } from './store/schema.ts'
 import { Store } from './store/store.ts'
 import { slashCommand } from './tools/slash.ts'
@@ -17,7 +18,7 @@ import { slashCommand } from './tools/slash.ts'
 export const name = 'squad'
 
 /** Never throws, and exports no `Config`, because either would stop DSH from booting. Trouble shows in `health`. */
-export function apply(ctx: Context, config: unknown): void {
+export async function apply(ctx: Context, config: unknown): Promise<void> {
   const problems: Health['problems'] = []
   const log = (error: unknown) => console.error('[squad]', error)
 
@@ -32,6 +33,7 @@ export function apply(ctx: Context, config: unknown): void {
 
   let engine: Engine | undefined
   try {
+    await refuseDamaged(dataFolder(ctx))
     engine = run(ctx, settings, log)
   } catch (error) {
     log(error)

@@ -6,6 +6,8 @@ import { Db, isSqliteError } from './db.ts'
 /** The SQL steps of each part of the schema, oldest first. A released step is never edited. */
 export type Migrations = Record<string, readonly string[]>
 
+export const databaseIn = (folder: string) => join(folder, 'squad.db')
+
 /** Squad's database. One process at a time writes to it; any other can only read. */
 export class Store {
   readonly db: Db
@@ -13,10 +15,10 @@ export class Store {
   readonly #migrations: Migrations
   #writable = false
 
-  /** Throws, leaving the file as it is, if the database is damaged or comes from a newer Squad. */
+  /** Throws, leaving the file as it is, if the database comes from a newer Squad. */
   constructor(folder: string, migrations: Migrations) {
     mkdirSync(folder, { recursive: true, mode: 0o700 })
-    const file = join(folder, 'squad.db')
+    const file = databaseIn(folder)
     if (existsSync(file)) inspect(file, migrations)
     this.#migrations = migrations
     this.#lock = new DatabaseSync(join(folder, 'writer.lock'))
@@ -57,20 +59,10 @@ export class Store {
 function inspect(file: string, migrations: Migrations): void {
   const db = new Db(new DatabaseSync(file, { readOnly: true, timeout: 1_000 }))
   try {
-    const verdict = db.value<string>('PRAGMA quick_check(1)')
-    if (verdict !== 'ok') throw damaged(file, String(verdict))
     refuseNewer(db, migrations)
-  } catch (error) {
-    throw isSqliteError(error, 'corrupt', 'notADatabase') ? damaged(file, error.message) : error
   } finally {
     db.close()
   }
-}
-
-function damaged(file: string, cause: string): Error {
-  return new Error(
-    `${file} is damaged (${cause}) and was left untouched. Restore a backup, or move it away to start afresh, then restart DSH.`,
-  )
 }
 
 function storedVersions(db: Db): Map<string, number> {
