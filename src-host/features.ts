@@ -1,3 +1,4 @@
+import { activity } from './activity/index.ts'
 import { asks } from './asks/index.ts'
 import { board } from './board/index.ts'
 import { dispatch } from './dispatch/index.ts'
@@ -5,11 +6,13 @@ import { memory } from './memory/index.ts'
 import { messages } from './messages/index.ts'
 import { objective } from './objective/index.ts'
 import { orchestrator } from './orchestrator/index.ts'
+import { organize } from './organize/index.ts'
 import { personas } from './personas/index.ts'
 import { review } from './review/index.ts'
 import { roster } from './roster/index.ts'
 import { schedules } from './schedules/index.ts'
 import { spend } from './spend/index.ts'
+import { transfer } from './transfer/index.ts'
 
 /**
  * Parts run in this order. The orchestrator comes last, so that whether to wake it is decided after everything else
@@ -27,5 +30,8 @@ export const FEATURES = [
   personas,
   memory,
   messages,
+  organize,
+  activity,
+  transfer,
   orchestrator,
 ] as const

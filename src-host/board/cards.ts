@@ -4,6 +4,7 @@ import { waitReason } from '../dispatch/wait-reason.ts'
 import type { View } from '../engine/types.ts'
 import type { Task } from '../store/rows.ts'
 import { prerequisiteIds } from './dependencies.ts'
+import { labelsOf, priorityOf } from './marks.ts'
 import { getTask } from './tasks.ts'
 
 const PREREQUISITES_SHOWN = 8
@@ -20,6 +21,9 @@ export function toCards(view: View, tasks: readonly Task[]): Card[] {
       assignee: task.assignee,
       project: task.project,
       revision: task.revision,
+      priority: priorityOf(task),
+      labels: labelsOf(view, task.id),
+      archived: task.archived === 1,
       position: task.position,
       wait_reason: waitReason(floor, task),
       blocked_by: prerequisites.slice(0, PREREQUISITES_SHOWN),

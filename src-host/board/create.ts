@@ -14,6 +14,7 @@ import type { Task } from '../store/rows.ts'
 import { reviewDeadEnds } from './dead-ends.ts'
 import { refuseCycles } from './dependencies.ts'
 import { describeCreated } from './describe.ts'
+import { labelList, priority, rankOf, setLabels } from './marks.ts'
 import { findStatuses, idIn, isFinished, lastPosition, type Standing } from './tasks.ts'
 
 export const blockedBy = input.listOf(input.taskRef, LIMITS.dependenciesPerTask)
@@ -36,6 +37,9 @@ export const NewTask = z.strictObject({
   blocked_by: blockedBy.optional().describe('Keys or ids; their results are passed on'),
   write_scopes: writeScopes.optional().describe('Paths or globs it may change. Default: the whole folder'),
   ...Terms.shape,
+  // A model leaves it out for normal.
+  priority: priority.meta({ enum: ['urgent', 'high', 'low'] }).optional(),
+  labels: labelList.optional().meta({ unlisted: true }),
   status: z.enum(['todo', 'backlog']).optional(),
 })
 export type NewTask = z.output<typeof NewTask>
@@ -157,6 +161,8 @@ function insertTasks(tx: Tx, drafts: readonly NewTask[], unmet: number[]): Task[
       hold: null,
       unmet: unmet[index] ?? 0,
       unread: 0,
+      priority: rankOf(draft.priority ?? 'normal'),
+      archived: 0,
       position: firstPosition + index,
       revision: 1,
       created_by: tx.actor,
@@ -173,6 +179,7 @@ function insertTasks(tx: Tx, drafts: readonly NewTask[], unmet: number[]): Task[
     'task_texts',
     drafts.map(({ description = '' }, index) => ({ squad_id: squad.id, task_id: firstId + index, description })),
   )
+  drafts.forEach(({ labels }, index) => labels?.length && setLabels(tx, firstId + index, labels))
   recordEach(
     tx,
     'task.created',

@@ -52,9 +52,10 @@ function describeReason(reason: WaitReason): string {
 }
 
 export function describeCard(card: Card): string {
+  const priority = card.priority === 'normal' ? '' : `, ${card.priority} priority`
   const owner = card.assignee ? `, ${card.assignee}` : ''
   const reason = card.wait_reason ? `: ${describeReason(card.wait_reason)}` : ''
-  return `#${card.id}${card.key ? ` [${card.key}]` : ''} ${clip(card.title, 80)} (${card.status}${owner}${reason})`
+  return `#${card.id}${card.key ? ` [${card.key}]` : ''} ${clip(card.title, 80)} (${card.status}${priority}${owner}${reason})`
 }
 
 export function describeCounts(counts: StatusCounts): string {

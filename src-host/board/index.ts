@@ -5,6 +5,7 @@ import { followStatus, prerequisiteCancelled, taskFailed } from './dead-ends.ts'
 import { taskList, tasks } from './list.ts'
 import { taskMove } from './move.ts'
 import { boardQuery, taskQuery } from './queries.ts'
+import { continueIndexing, indexSomeTasks } from './search.ts'
 import { taskUpdate } from './update.ts'
 
 export const board = defineFeature({
@@ -12,5 +13,7 @@ export const board = defineFeature({
   commands: [taskCreate, taskUpdate, taskMove, taskList, assign, tasks],
   queries: [boardQuery, taskQuery],
   askKinds: [taskFailed, prerequisiteCancelled],
+  effects: [continueIndexing],
+  settle: [indexSomeTasks],
   onTaskStatus: [followStatus],
 })

@@ -9,7 +9,7 @@ import { cardOf } from './cards.ts'
 import { getTask, lastPosition, updateTask } from './tasks.ts'
 import { markDone, workerOrNobody } from './update.ts'
 
-const MOVE_TO = { backlog: parkTask, todo: requeueTask, done: markDone, cancelled: cancelTask }
+export const MOVE_TO = { backlog: parkTask, todo: requeueTask, done: markDone, cancelled: cancelTask }
 
 export const taskMove = defineCommand({
   name: 'task_move',
@@ -34,7 +34,7 @@ export const taskMove = defineCommand({
   },
 })
 
-function positionBefore({ db, squad }: Tx, next: Task): number {
+export function positionBefore({ db, squad }: Tx, next: Pick<Task, 'position'>): number {
   const previous = db.value<number | null>(
     'SELECT max(position) FROM tasks WHERE squad_id = ? AND position < ?',
     squad.id,

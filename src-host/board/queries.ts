@@ -10,7 +10,10 @@ import { assigneeNamed, UNASSIGNED } from '../roster/workers.ts'
 import type { Task } from '../store/rows.ts'
 import { cardOf, toCards } from './cards.ts'
 import { dependentsOf, prerequisitesOf } from './dependencies.ts'
-import { countTasks, getTask, idIn, scopesOf, textsOf } from './tasks.ts'
+import { findTasks, sievesFor } from './filters.ts'
+import { label, priority } from './marks.ts'
+import { untilIndexed } from './search.ts'
+import { countTasks, getTask, scopesOf, textsOf } from './tasks.ts'
 
 const PAGE_BYTES = 48_000
 
@@ -24,7 +27,15 @@ const BoardFilter = z.strictObject({
     .optional()
     .describe('One status, or several with commas'),
   assignee: input.name.optional().describe(`A worker's name, or \`${UNASSIGNED}\` for unassigned tasks`),
-  q: z.string().trim().max(LIMITS.titleCharacters).optional().describe('Part of a title or key, or an id'),
+  q: z
+    .string()
+    .trim()
+    .max(LIMITS.titleCharacters)
+    .optional()
+    .describe('Words of a title, key or description, or an id'),
+  label: label.optional(),
+  priority: priority.optional(),
+  archived: z.stringbool().optional().describe('`true` lists archived tasks instead'),
   limit: z.coerce
     .number()
     .int()
@@ -37,33 +48,22 @@ const BoardFilter = z.strictObject({
 export function readBoard(view: View, filter: z.output<typeof BoardFilter>): BoardPage {
   const limit = Math.min(filter.limit, LIMITS.cardsPerPage)
   const assignee = filter.assignee === undefined ? undefined : assigneeNamed(view, filter.assignee)
-  const clauses = ['squad_id = ?', 'position > ?']
-  const params: (string | number | null)[] = [view.squad.id, filter.cursor ? Number(filter.cursor) : -Number.MAX_VALUE]
-  if (assignee !== undefined) {
-    clauses.push('assignee IS ?')
-    params.push(assignee)
-  }
-  if (filter.q) {
-    const pattern = `%${filter.q.replace(/[\\%_]/g, '\\$&')}%`
-    clauses.push("(title LIKE ? ESCAPE '\\' OR key LIKE ? ESCAPE '\\' OR id = ?)")
-    params.push(pattern, pattern, idIn(filter.q) ?? null)
-  }
-  // One indexed read for each status, merged here, costs the same on a board of any size.
-  const index = assignee === undefined ? 'tasks_by_status' : 'tasks_by_lane'
-  const sql = `SELECT * FROM tasks INDEXED BY ${index} WHERE ${clauses.join(' AND ')} AND status = ? ORDER BY position LIMIT ?`
-  const tasks = [...new Set(filter.status ?? TASK_STATUSES)]
-    .flatMap((status) => view.db.all<Task>(sql, ...params, status, limit + 1))
-    .toSorted((a, b) => a.position - b.position)
+  const after = filter.cursor ? Number(filter.cursor) : -Number.MAX_VALUE
+  const lane = { statuses: [...new Set(filter.status ?? TASK_STATUSES)], assignee, archived: filter.archived ?? false }
+  const { tasks, stoppedAt } = findTasks(view, lane, sievesFor(view, filter), after, limit + 1)
   const items = fitting(toCards(view, tasks.slice(0, limit)), PAGE_BYTES, (card) => JSON.stringify(card))
-  const next_cursor = tasks.length > items.length ? String(items.at(-1)?.position) : null
-  return { items, counts: countTasks(view, assignee), next_cursor }
+  const next = tasks.length > items.length ? items.at(-1)?.position : stoppedAt
+  return { items, counts: countTasks(view, assignee), next_cursor: next === undefined ? null : String(next) }
 }
 
 export const boardQuery = defineQuery({
   path: 'board',
   description: 'A page of cards in board order, with no long text: `{items, counts, next_cursor}`.',
   input: BoardFilter,
-  run: readBoard,
+  async run(view, filter) {
+    if (filter.q) await untilIndexed(view)
+    return readBoard(view, filter)
+  },
 })
 
 const toLink = ({ id, title, status }: Task): TaskLink => ({ id, title, status })

@@ -86,7 +86,7 @@ export function updateTask(tx: Tx, task: Task, event: string, changes: Partial<T
 export function changeStatus(tx: Tx, task: Task, event: TaskEvent, hold?: WaitReason): void {
   const previous = task.status
   const status = transition(task, event)
-  updateTask(tx, task, event, { status, hold: hold ? JSON.stringify(hold) : null })
+  updateTask(tx, task, event, { status, archived: 0, hold: hold ? JSON.stringify(hold) : null })
   if ((previous === 'done') !== (status === 'done')) {
     tx.db.run(
       `UPDATE tasks SET unmet = unmet + ?1 WHERE squad_id = ?2

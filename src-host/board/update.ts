@@ -15,6 +15,7 @@ import { blockedBy, setTerms, writeScopes } from './create.ts'
 import { reviewDeadEnds } from './dead-ends.ts'
 import { lowestOnCycle, prerequisiteIds, refuseCycles, setPrerequisites } from './dependencies.ts'
 import { describeUpdated } from './describe.ts'
+import { labelList, priority, rankOf, setLabels } from './marks.ts'
 import { getTask, textsOf, updateTask, updateTexts } from './tasks.ts'
 
 const Fields = z.strictObject({
@@ -24,6 +25,8 @@ const Fields = z.strictObject({
   blocked_by: blockedBy.optional(),
   write_scopes: writeScopes.optional(),
   ...Terms.shape,
+  priority: priority.optional(),
+  labels: labelList.optional(),
   summary: input.longText.optional(),
   note: input.requiredText.optional(),
 })
@@ -41,7 +44,10 @@ const verdict = (name: 'accept' | 'reject'): Action => ({
 
 const ACTIONS = {
   assign: { takes: ['assignee'], run: assign },
-  edit: { takes: ['title', 'description', 'blocked_by', 'write_scopes', 'criteria', 'checks', 'review'], run: edit },
+  edit: {
+    takes: ['title', 'description', 'blocked_by', 'write_scopes', 'criteria', 'checks', 'review', 'priority', 'labels'],
+    run: edit,
+  },
   claim: { takes: ['assignee'], run: claim },
   complete: { takes: ['summary'], run: (tx, task, { summary }) => markDone(tx, task, summary) },
   reopen: { takes: ['note', 'assignee'], run: reopen },
@@ -56,7 +62,7 @@ export const taskUpdate = defineCommand({
   description:
     'Change one task. assign (assignee, "-" for none) stops the old worker first; edit (title, description, blocked_by, write_scopes, checks); ' +
     'claim: you will do it yourself; complete (summary); reopen (note, assignee) retries or resumes it; park; cancel; accept; reject (note).',
-  unlisted: Object.keys(Terms.shape),
+  unlisted: [...Object.keys(Terms.shape), 'priority', 'labels'],
   callers: ['orchestrator', 'person'],
   input: z.strictObject({
     id: input.taskRef,
@@ -141,7 +147,12 @@ function edit(tx: Tx, task: Task, fields: Fields): void {
       fields.blocked_by.map((ref) => getTask(tx, ref).id),
     )
   updateTexts(tx, task.id, { description })
-  updateTask(tx, task, 'edited', { title, write_scopes: scopes })
+  updateTask(tx, task, 'edited', {
+    title,
+    write_scopes: scopes,
+    ...(fields.priority && { priority: rankOf(fields.priority) }),
+  })
+  if (fields.labels) setLabels(tx, task.id, fields.labels)
   setTerms(tx, task, fields)
   if (briefChanged) announceChange(tx, task, paragraphs(`It now reads: ${title}`, description))
 }

@@ -28,6 +28,8 @@ export const requiredText = longText.refine((value) => value.trim() !== '', 'mus
 export const title = line(LIMITS.titleCharacters)
 export const name = line(LIMITS.nameCharacters)
 export const folder = line(4096)
+export const fullPath = folder.regex(/^([\\/]|[a-z]:[\\/])/i, 'must be a full path')
+export const flag = z.literal([0, 1])
 
 /** A task's id (12, "12" or "#12") or its key. */
 export const taskRef = z.union([z.number().int().positive(), line(100)], 'must be a task id or key')
@@ -44,6 +46,16 @@ export const numericId = z.union(
   ],
   'must be a number',
 )
+
+/** Text that holds JSON of this shape, as a column does. */
+export const jsonOf = (shape: z.ZodType) =>
+  z.string().refine((text) => {
+    try {
+      return shape.safeParse(JSON.parse(text)).success
+    } catch {
+      return false
+    }
+  }, 'is not the JSON that Squad stores there')
 
 /** A list whose length is checked before its items, so that a huge one is refused at once. */
 export const listOf = <Item extends z.ZodType>(item: Item, most: number) =>

@@ -4,6 +4,13 @@ export type TaskStatus = (typeof TASK_STATUSES)[number]
 /** The statuses in which Squad will do nothing more for a task unless someone reopens it. */
 export const FINISHED_STATUSES: readonly TaskStatus[] = ['done', 'failed', 'cancelled']
 
+/** Only a task in one of these can be archived. */
+export const CLOSED_STATUSES: readonly TaskStatus[] = ['done', 'cancelled']
+
+/** Of the tasks that could start, those of an earlier priority start first. */
+export const PRIORITIES = ['urgent', 'high', 'normal', 'low'] as const
+export type Priority = (typeof PRIORITIES)[number]
+
 /** The parameters of each reason a task can have for not moving. A feature adds its own by declaration merging. */
 export interface WaitReasons {
   /** In the backlog because someone put it there. */
@@ -57,6 +64,9 @@ export interface Card {
   /** The project's folder. */
   project: string
   revision: number
+  priority: Priority
+  labels: string[]
+  archived: boolean
   /** Order within any lane, lowest first. */
   position: number
   /** Null only while the task is moving, done or cancelled. */
@@ -113,7 +123,8 @@ export type StatusCounts = Record<TaskStatus, number>
 
 export interface BoardPage {
   items: Card[]
-  /** For the whole squad, or for the `assignee` asked for. The other filters don't narrow it. */
+  /** For the whole squad, or for the `assignee` asked for. The other filters don't narrow it; archived tasks never count. */
   counts: StatusCounts
+  /** A filtered page of a large board may be short, or empty, and still have more after it. */
   next_cursor: string | null
 }

@@ -13,7 +13,9 @@ const FIRST_LOOK = 1
 
 const READY = "squad_id = ? AND status = 'todo' AND unmet = 0"
 
-/** Starts everything that the gates allow: interrupted work first, then the rest in board order. */
+const inStartOrder = (a: Task, b: Task) => a.priority - b.priority || a.position - b.position
+
+/** Starts everything that the gates allow: interrupted work first, then the rest by priority and board order. */
 export function dispatch(tx: Tx): void {
   const floor = new Floor(tx)
   // This ends every transaction, and most leave nothing to start, so the floor is read only when there may be.
@@ -21,9 +23,9 @@ export function dispatch(tx: Tx): void {
   if (readyTasks(tx, 1).length === 0 || !hasFreeWorker(tx)) return
   const offers = floor.workers.flatMap((worker) => {
     const task = nextTask(floor, worker)
-    return task ? [{ worker, position: task.position }] : []
+    return task ? [{ worker, task }] : []
   })
-  for (const { worker } of offers.toSorted((a, b) => a.position - b.position)) {
+  for (const { worker } of offers.toSorted((a, b) => inStartOrder(a.task, b.task))) {
     // Each start may take the task, the files or the slot that the next worker had in view.
     const task = nextTask(floor, worker)
     if (task) start(tx, floor, task, worker)
@@ -50,29 +52,34 @@ function hasFreeWorker({ db, squad }: View): boolean {
 
 function nextTask(floor: Floor, worker: Worker): Task | undefined {
   if (floor.workOf(worker) || floor.workerReason(worker)) return undefined
-  for (const queue of [ownQueue, unassigned]) {
-    for (const limit of [FIRST_LOOK, LOOKAHEAD]) {
-      const tasks = queue(floor.view, worker, limit)
-      const task = tasks.find((candidate) => !floor.reason(candidate, worker))
-      if (task) return task
-      if (tasks.length === 0) break
-    }
+  const own = firstToStart(floor, worker, ownQueue)
+  // A worker's own queue comes first, unless something more pressing has nobody.
+  if (own && (unassigned(floor.view, worker, FIRST_LOOK)[0]?.priority ?? Infinity) >= own.priority) return own
+  const other = firstToStart(floor, worker, unassigned)
+  return other && other.priority < (own?.priority ?? Infinity) ? other : own
+}
+
+function firstToStart(floor: Floor, worker: Worker, queue: typeof ownQueue): Task | undefined {
+  for (const limit of [FIRST_LOOK, LOOKAHEAD]) {
+    const tasks = queue(floor.view, worker, limit)
+    const task = tasks.find((candidate) => !floor.reason(candidate, worker))
+    if (task || tasks.length === 0) return task
   }
   return undefined
 }
 
 function ownQueue({ db, squad }: View, worker: Worker, limit: number): Task[] {
-  const sql = `SELECT * FROM tasks INDEXED BY queued_tasks WHERE ${READY} AND assignee = ? ORDER BY position LIMIT ?`
+  const sql = `SELECT * FROM tasks INDEXED BY queued_tasks WHERE ${READY} AND assignee = ? ORDER BY priority, position LIMIT ?`
   return db.all(sql, squad.id, worker.name, limit)
 }
 
 function unassigned({ db, squad }: View, worker: Worker, limit: number): Task[] {
   const sql = `SELECT * FROM tasks INDEXED BY ready_tasks WHERE ${READY} AND assignee IS NULL AND project = ? AND persona IS ?
-    ORDER BY position LIMIT ?`
+    ORDER BY priority, position LIMIT ?`
   const personas = [...(worker.access === 'write' ? [null] : []), ...(worker.role ? [worker.role] : [])]
   return personas
     .flatMap((persona) => db.all<Task>(sql, squad.id, worker.project, persona, limit))
-    .toSorted((a, b) => a.position - b.position)
+    .toSorted(inStartOrder)
     .slice(0, limit)
 }
 

@@ -81,7 +81,7 @@ export class Engine implements Core {
       const view = this.view(typeof squad === 'number' ? squad : squad())
       const value = work({ ...view, caller, actor: caller.kind === 'worker' ? caller.worker.name : actorOf(caller) })
       const own: Tx = { ...view, caller: { kind: 'squad' }, actor: 'squad' }
-      for (const settle of this.parts('settle')) settle(own)
+      if (!view.squad.importing) for (const settle of this.parts('settle')) settle(own)
       return value
     })
     this.outbox.schedule()
@@ -102,7 +102,7 @@ export class Engine implements Core {
     this.guard(() => {
       if (!this.#options.store.acquire()) return this.#notify()
       const steps = [...(this.#started ? [] : this.parts('onStart')), ...this.parts('onTick')]
-      for (const squadId of this.db.column<number>('SELECT id FROM squads')) {
+      for (const squadId of this.db.column<number>('SELECT id FROM squads WHERE NOT importing')) {
         this.guard(() => this.transact(squadId, (tx) => steps.forEach((step) => step(tx))))
       }
       this.#started = true

@@ -7,7 +7,7 @@ import type { StreamMessage, WorkerView } from '../contract/squad.ts'
 import type { Card, Report, TaskDetail, TaskStatus, WaitReason } from '../contract/task.ts'
 import type { Floor } from '../dispatch/floor.ts'
 import type { FinishedCall, Host, Limits, ModelError, ModelRequest, RequestEnd, Step, ToolCall } from '../dsh/host.ts'
-import type { Db } from '../store/db.ts'
+import type { Db, Values } from '../store/db.ts'
 import type { Ask, Attempt, OutboxRow, Squad, Task, Worker } from '../store/rows.ts'
 
 /** The running plugin, outside any transaction. */
@@ -139,9 +139,28 @@ export interface TeamLimits {
   apply(tx: Tx, saved: never): void
 }
 
+/** How a table goes into a squad's export, and how its rows come back from a file that nobody vouches for. */
+export interface TableRule {
+  name: string
+  /** Why the table is left out: it is derived, belongs to live sessions, or is not one squad's. */
+  leftOut?: string
+  /** For a table with no `squad_id`: the column, one of `refs`, that leads to the squad's rows. */
+  through?: string
+  /** Columns that hold the `id` of a row in a table listed earlier. Such ids change; task ids don't. */
+  refs?: Record<string, string>
+  /** What a column must hold beyond its SQL type. */
+  checks?: Record<string, z.ZodType>
+  /** Columns to overwrite, so that the row runs nothing, allows nothing and names no session. */
+  reset?(row: Values, tx: Tx): Values
+  /** Brings derived data up to date with a row that was just added. */
+  added?(tx: Tx, row: Values): void
+}
+
 /** What a feature can add to the core. Each list runs in feature order. */
 export interface Parts {
   commands: Command
+  /** One for each table that the feature's migrations create. */
+  tables: TableRule
   queries: Query
   globalQueries: GlobalQuery
   effects: Effect

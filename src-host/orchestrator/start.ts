@@ -45,7 +45,7 @@ function findOrCreateSquad(core: Core, draft: Start, caller: Caller): number {
   return named ?? core.db.insert('squads', { name, concurrency: core.settings.concurrency, created_at: Date.now() })
 }
 
-function freeName(core: Core, wanted: string): string {
+export function freeName(core: Core, wanted: string): string {
   const stem = clip(wanted, LIMITS.nameCharacters - 6)
   let name = stem
   for (let count = 2; findSquad(core, name) !== undefined; count++) name = `${stem}-${count}`

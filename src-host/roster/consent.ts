@@ -21,11 +21,11 @@ export function needsConsent(tx: Tx, project: string): boolean {
   )
 }
 
-export function askConsent(tx: Tx, worker: Worker): void {
+export function askConsent(tx: Tx, worker: Worker, asker = 'orchestrator'): void {
   openAsk(tx, projectConsent, {
     subject: worker.project,
     project: worker.project,
-    asker: 'orchestrator',
+    asker,
     question: `May workers change files and run commands in ${worker.project}?`,
     options: ['allow', 'deny'],
     detail: worker.project,

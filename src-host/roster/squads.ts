@@ -19,7 +19,9 @@ export function findSquad({ db }: Core, name: string): number | undefined {
 export function squadNamed(core: Core, name: string | undefined): number {
   const id = name === undefined ? undefined : findSquad(core, name)
   if (id !== undefined) return id
-  const squads = core.db.all<{ id: number; name: string }>('SELECT id, name FROM squads ORDER BY id')
+  const squads = core.db.all<{ id: number; name: string }>(
+    'SELECT id, name FROM squads WHERE NOT importing ORDER BY id',
+  )
   if (name === undefined && squads.length === 1 && squads[0]) return squads[0].id
   if (squads.length === 0) throw new SquadError('not_found', 'There is no squad yet. Start one first.')
   const choices = `The squads are ${listed(squads.map((squad) => squad.name))}.`
@@ -70,6 +72,8 @@ export const squadsQuery = defineGlobalQuery({
   description: 'Every squad, oldest first: `{items}`.',
   input: z.strictObject({}),
   run: (core) => ({
-    items: core.db.column<number>('SELECT id FROM squads ORDER BY id').map((id) => toSquadView(core.view(id))),
+    items: core.db
+      .column<number>('SELECT id FROM squads WHERE NOT importing ORDER BY id')
+      .map((id) => toSquadView(core.view(id))),
   }),
 })

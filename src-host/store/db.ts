@@ -1,4 +1,4 @@
-import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite'
+import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite'
 
 export type Values = Record<string, SQLInputValue>
 
@@ -52,6 +52,19 @@ export class Db {
     return statement.all(params).map((cells) => statement.toRow<Row>(cells))
   }
 
+  /** Reads a row at a time. */
+  each<Row>(sql: string, ...params: SQLInputValue[]): Iterable<Row> {
+    return this.#prepare(sql).iterate(...params) as Iterable<Row>
+  }
+
+  /** A second connection that sees the database as it is at its first read, until it is closed. */
+  snapshot(): Db {
+    const file = String(this.value('SELECT file FROM pragma_database_list'))
+    const db = new Db(new DatabaseSync(file, { readOnly: true, timeout: 1_000 }))
+    db.exec('BEGIN')
+    return db
+  }
+
   /** The first column of every row. */
   column<Value>(sql: string, ...params: SQLInputValue[]): Value[] {
     return this.#prepare(sql)
@@ -62,6 +75,15 @@ export class Db {
   /** The first column of the first row. */
   value<Value>(sql: string, ...params: SQLInputValue[]): Value | undefined {
     return this.#prepare(sql).first(params)?.[0] as Value | undefined
+  }
+
+  /** A text column's values within one squad, in order. It steps through an index, so repeats cost nothing. */
+  distinct(table: string, column: string, squadId: number, limit: number): string[] {
+    const first = `SELECT min(${column}) FROM ${table} WHERE squad_id = ?1`
+    const sql = `WITH RECURSIVE seen (value) AS (
+      ${first} UNION ALL SELECT (${first} AND ${column} > value) FROM seen WHERE value IS NOT NULL
+    ) SELECT value FROM seen WHERE value IS NOT NULL LIMIT ?2`
+    return this.column(sql, squadId, limit)
   }
 
   /** Returns how many rows changed. */

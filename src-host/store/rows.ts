@@ -13,6 +13,8 @@ export interface Squad {
   concurrency: number
   paused_by: string | null
   last_task_id: number
+  /** Still being read from a file: it is not listed, and nothing runs for it. */
+  importing: Flag
   created_at: number
   objective: string | null
 }
@@ -58,6 +60,10 @@ export interface Task {
   unmet: number
   /** Whether the orchestrator has yet to see the whole result. */
   unread: Flag
+  /** Lowest starts first; 0 is normal. */
+  priority: number
+  /** Kept off the board and out of its counts. Only a done or cancelled task can be. */
+  archived: Flag
   position: number
   revision: number
   created_by: string

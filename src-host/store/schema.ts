@@ -12,6 +12,7 @@ CREATE TABLE squads (
   concurrency INTEGER NOT NULL,
   paused_by TEXT,
   last_task_id INTEGER NOT NULL DEFAULT 0,
+  importing INTEGER NOT NULL DEFAULT 0,
   created_at INTEGER NOT NULL,
   objective TEXT
 ) STRICT;
@@ -67,6 +68,8 @@ CREATE TABLE tasks (
   hold TEXT,
   unmet INTEGER NOT NULL DEFAULT 0,
   unread INTEGER NOT NULL DEFAULT 0,
+  priority INTEGER NOT NULL DEFAULT 0,
+  archived INTEGER NOT NULL DEFAULT 0,
   position REAL NOT NULL,
   revision INTEGER NOT NULL DEFAULT 1,
   parent_id INTEGER,
@@ -80,9 +83,13 @@ CREATE INDEX tasks_by_key ON tasks (squad_id, key, id) WHERE key IS NOT NULL;
 CREATE INDEX tasks_by_position ON tasks (squad_id, position);
 CREATE INDEX tasks_by_status ON tasks (squad_id, status, position);
 CREATE INDEX tasks_by_lane ON tasks (squad_id, assignee, status, position);
-CREATE INDEX ready_tasks ON tasks (squad_id, assignee, project, persona, position)
+CREATE INDEX ready_tasks ON tasks (squad_id, assignee, project, persona, priority, position)
   WHERE status = 'todo' AND unmet = 0 AND assignee IS NULL;
-CREATE INDEX queued_tasks ON tasks (squad_id, assignee, position) WHERE status = 'todo' AND unmet = 0;
+CREATE INDEX queued_tasks ON tasks (squad_id, assignee, priority, position) WHERE status = 'todo' AND unmet = 0;
+CREATE INDEX closed_by_status ON tasks (squad_id, status, archived, position) WHERE status = 'done' OR status = 'cancelled';
+CREATE INDEX closed_by_lane ON tasks (squad_id, assignee, status, archived, position)
+  WHERE status = 'done' OR status = 'cancelled';
+CREATE INDEX tasks_by_priority ON tasks (squad_id, priority, id) WHERE priority != 0;
 CREATE INDEX unread_tasks ON tasks (squad_id, id) WHERE unread = 1;
 
 CREATE TABLE task_texts (
@@ -94,6 +101,28 @@ CREATE TABLE task_texts (
   PRIMARY KEY (squad_id, task_id)
 ) STRICT;
 
+CREATE TABLE task_labels (
+  squad_id INTEGER NOT NULL,
+  task_id INTEGER NOT NULL,
+  label TEXT NOT NULL COLLATE NOCASE,
+  PRIMARY KEY (squad_id, task_id, label)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX tasks_by_label ON task_labels (squad_id, label, task_id);
+
+CREATE VIRTUAL TABLE task_index USING fts5 (
+  words, content = '', contentless_delete = 1, tokenize = "unicode61 remove_diacritics 2 categories 'L* N* M*'"
+);
+CREATE TABLE unindexed_tasks (squad_id INTEGER, task_id INTEGER, PRIMARY KEY (squad_id, task_id)) STRICT, WITHOUT ROWID;
+CREATE TRIGGER index_new_text AFTER INSERT ON task_texts BEGIN
+  INSERT OR IGNORE INTO unindexed_tasks VALUES (new.squad_id, new.task_id);
+END;
+CREATE TRIGGER index_edited_text AFTER UPDATE OF description ON task_texts WHEN new.description != old.description BEGIN
+  INSERT OR IGNORE INTO unindexed_tasks VALUES (new.squad_id, new.task_id);
+END;
+CREATE TRIGGER index_edited_title AFTER UPDATE OF title ON tasks WHEN new.title != old.title BEGIN
+  INSERT OR IGNORE INTO unindexed_tasks VALUES (new.squad_id, new.id);
+END;
+
 CREATE TABLE dependencies (
   squad_id INTEGER NOT NULL,
   task_id INTEGER NOT NULL,
@@ -103,7 +132,8 @@ CREATE TABLE dependencies (
 CREATE INDEX dependents ON dependencies (squad_id, prerequisite_id, task_id);
 CREATE INDEX waiting_for_later ON dependencies (squad_id, task_id) WHERE prerequisite_id >= task_id;
 
--- Kept by triggers, so that counting never reads the tasks. An unassigned task counts under ''.
+-- Kept by triggers, so that counting never reads the tasks. An unassigned task counts under '', and an
+-- archived one has the status 'archived'.
 CREATE TABLE task_counts (
   squad_id INTEGER NOT NULL,
   assignee TEXT NOT NULL,
@@ -112,13 +142,13 @@ CREATE TABLE task_counts (
   PRIMARY KEY (squad_id, assignee, status)
 ) STRICT, WITHOUT ROWID;
 CREATE TRIGGER count_new_task AFTER INSERT ON tasks BEGIN
-  INSERT INTO task_counts VALUES (new.squad_id, ifnull(new.assignee, ''), new.status, 1)
+  INSERT INTO task_counts VALUES (new.squad_id, ifnull(new.assignee, ''), iif(new.archived, 'archived', new.status), 1)
     ON CONFLICT DO UPDATE SET count = count + 1;
 END;
-CREATE TRIGGER count_moved_task AFTER UPDATE OF status, assignee ON tasks BEGIN
+CREATE TRIGGER count_moved_task AFTER UPDATE OF status, assignee, archived ON tasks BEGIN
   UPDATE task_counts SET count = count - 1
-    WHERE squad_id = old.squad_id AND assignee = ifnull(old.assignee, '') AND status = old.status;
-  INSERT INTO task_counts VALUES (new.squad_id, ifnull(new.assignee, ''), new.status, 1)
+    WHERE squad_id = old.squad_id AND assignee = ifnull(old.assignee, '') AND status = iif(old.archived, 'archived', old.status);
+  INSERT INTO task_counts VALUES (new.squad_id, ifnull(new.assignee, ''), iif(new.archived, 'archived', new.status), 1)
     ON CONFLICT DO UPDATE SET count = count + 1;
 END;
 

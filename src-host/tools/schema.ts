@@ -15,6 +15,8 @@ export type Schema = {
 
 type FullSchema = Omit<Schema, 'properties' | 'items' | 'anyOf'> & {
   const?: unknown
+  /** Marks a nested field as `Command.unlisted` does a top one. */
+  unlisted?: boolean
   properties?: Record<string, FullSchema>
   items?: FullSchema
   anyOf?: FullSchema[]
@@ -47,7 +49,10 @@ function lean(schema: FullSchema): Schema {
     default: schema.default,
     items: items && lean(items),
     properties:
-      properties && Object.fromEntries(Object.entries(properties).map(([field, value]) => [field, lean(value)])),
+      properties &&
+      Object.fromEntries(
+        Object.entries(properties).flatMap(([field, value]) => (value.unlisted ? [] : [[field, lean(value)]])),
+      ),
     required,
   }
 }

@@ -1,0 +1,60 @@
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { expect, onTestFinished } from 'vitest'
+import { Settings } from '../contract/settings.ts'
+import { Engine } from '../engine/engine.ts'
+import { execute, parseInput } from '../engine/execute.ts'
+import { FEATURES } from '../features.ts'
+import { listenerFor } from '../listener.ts'
+import { squadNamed } from '../roster/squads.ts'
+import { migrationsOf } from '../store/schema.ts'
+import { Store } from '../store/store.ts'
+import { SimulatedHost } from './simulated-host.ts'
+
+/** The person's commands and reads over every feature, on a real database that holds the squad "crew". */
+export async function openDesk() {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'squad-desk-')))
+  const store = new Store(folder, migrationsOf(FEATURES))
+  const host = new SimulatedHost()
+  const errors = []
+  const engine = new Engine({
+    store,
+    host,
+    settings: Settings.parse({}),
+    features: FEATURES,
+    log: (error) => errors.push(error),
+  })
+  host.listener = listenerFor(engine)
+  engine.tick()
+  store.db.exec('PRAGMA synchronous = OFF')
+  onTestFinished(() => {
+    engine.close()
+    store.close()
+    rmSync(folder, { recursive: true })
+    expect(errors).toEqual([])
+  })
+
+  async function run(name, input = {}, squad = 'crew') {
+    const command = engine.parts('commands').find((known) => known.name === name)
+    const request = { caller: { kind: 'person' }, input, squadId: () => squadNamed(engine, squad) }
+    return (await execute(engine, command, request)).output
+  }
+  async function get(path, params = {}, squad = 'crew') {
+    const query = engine.parts('queries').find((known) => known.path === path)
+    return query.run(engine.view(squadNamed(engine, squad)), parseInput(query.input, params))
+  }
+  /** Every page of a route that has a cursor. */
+  async function all(path, params = {}, squad = 'crew') {
+    const items = []
+    for (let page; page?.next_cursor !== null; items.push(...page.items)) {
+      page = await get(path, { ...params, cursor: page?.next_cursor }, squad)
+    }
+    return items
+  }
+  const create = (tasks, squad) =>
+    run('task_create', { tasks: tasks.map((task) => ({ project: folder, status: 'backlog', ...task })) }, squad)
+
+  await run('start', { name: 'crew' })
+  return { folder, engine, db: store.db, run, get, all, create }
+}

@@ -1,0 +1,122 @@
+import { randomUUID } from 'node:crypto'
+import { z } from 'zod'
+import { prerequisiteIds, refuseCycles } from '../board/dependencies.ts'
+import { SquadError } from '../contract/errors.ts'
+import * as input from '../contract/inputs.ts'
+import { LIMITS } from '../contract/limits.ts'
+import { SQUAD_FILE } from '../contract/transfer.ts'
+import { defineCommand } from '../engine/define.ts'
+import { clip } from '../engine/text.ts'
+import type { Core, Tx } from '../engine/types.ts'
+import { record, updateSquad } from '../engine/writes.ts'
+import { freeName } from '../orchestrator/start.ts'
+import { askConsent } from '../roster/consent.ts'
+import { findSquad, toSquadView } from '../roster/squads.ts'
+import { openWorkers } from '../roster/workers.ts'
+import { unreadable } from './formats/entry.ts'
+import { addRows } from './import-rows.ts'
+import { allTables, carriedTables, rowsOfSquad } from './tables.ts'
+
+// A large file comes in parts, which fill a hidden squad. It appears only once the last part has passed its checks.
+
+const File = z.object({
+  format: z.literal(SQUAD_FILE.format, 'does not say that this is an exported squad'),
+  version: z.literal(SQUAD_FILE.version, 'is that of another Squad; update Squad to import the file'),
+  squad: z.object({
+    name: input.name,
+    objective: input.longText.nullable(),
+    concurrency: z.number().int().min(1).max(LIMITS.workersPerSquad),
+    created_at: z.number().int().min(0),
+  }),
+  tables: z.record(z.string(), z.array(z.unknown())),
+})
+
+function hiddenSquad({ db }: Core, upload: string | undefined): number {
+  if (upload === undefined) {
+    return db.insert('squads', { name: randomUUID(), importing: 1, paused_by: 'person', concurrency: 1, created_at: 0 })
+  }
+  const id = db.value<number>('SELECT id FROM squads WHERE name = ? AND importing', upload)
+  if (id === undefined)
+    throw new SquadError('not_found', 'That import is over, or another has replaced it. Start it again.')
+  return id
+}
+
+/** An import that broke off, in a closed tab or on a bad row, is cleared away by the next. */
+function discardOthers(tx: Tx): void {
+  const { db, core } = tx
+  for (const id of db.column<number>('SELECT id FROM squads WHERE importing AND id != ?', tx.squad.id)) {
+    for (const rule of allTables(core).toReversed()) {
+      const isOwned = rule.through ?? db.get("SELECT 1 FROM pragma_table_info(?) WHERE name = 'squad_id'", rule.name)
+      if (isOwned) db.run(`DELETE FROM ${rule.name} WHERE ${rowsOfSquad(rule)}`, id)
+    }
+    db.run('DELETE FROM squads WHERE id = ?', id)
+  }
+}
+
+function refuseIfIncomplete(tx: Tx): void {
+  const { db, squad } = tx
+  const textless = db.value<number>(
+    'SELECT id FROM tasks WHERE squad_id = ?1 EXCEPT SELECT task_id FROM task_texts WHERE squad_id = ?1 ORDER BY 1 LIMIT 1',
+    squad.id,
+  )
+  if (textless !== undefined) throw unreadable(`Task #${textless} has no row in "task_texts".`)
+  if (openWorkers(tx).length > LIMITS.workersPerSquad)
+    throw unreadable(`A squad has at most ${LIMITS.workersPerSquad} workers.`)
+  // A cycle needs a link to a task that is not older, and most boards have none.
+  const starts = db.column<number>(
+    'SELECT task_id FROM dependencies WHERE squad_id = ? AND prerequisite_id >= task_id',
+    squad.id,
+  )
+  refuseCycles(
+    starts,
+    (id) => prerequisiteIds(tx, id),
+    (id) => `#${id}`,
+  )
+}
+
+function reveal(tx: Tx, heading: z.output<typeof File>['squad'], name: string | undefined): void {
+  const { db, core, squad } = tx
+  refuseIfIncomplete(tx)
+  const last_task_id = Number(db.value('SELECT max(id) FROM tasks WHERE squad_id = ?', squad.id))
+  const isTaken = findSquad(core, heading.name) !== undefined
+  updateSquad(tx, {
+    ...heading,
+    name: name ?? (isTaken ? freeName(core, heading.name) : heading.name),
+    last_task_id,
+    importing: 0,
+  })
+  db.run('DELETE FROM imported_ids WHERE squad_id = ?', squad.id)
+  record(tx, 'squad.imported')
+  for (const worker of openWorkers(tx)) askConsent(tx, worker, 'squad')
+}
+
+export const squadImport = defineCommand({
+  name: 'squad_import',
+  description:
+    'Make a new, paused squad from `export/squad.json`. Gives `{squad}`. To send a large file in parts, in its own order, pass `more` with all but the last, and with all but the first the `upload` that the one before gave.',
+  callers: ['person'],
+  input: z.strictObject({
+    file: File,
+    name: input.name.optional().describe("Default: the file's, numbered if that is taken"),
+    folders: z.record(z.string(), input.fullPath).optional().describe("Where the file's project folders are now"),
+    more: z.boolean().optional(),
+    upload: z.string().optional(),
+  }),
+  squadFor: (core, { upload }) => hiddenSquad(core, upload),
+  run(tx, { file, name, folders = {}, more, upload }) {
+    if (name !== undefined && findSquad(tx.core, name) !== undefined) {
+      throw new SquadError('conflict', `There is already a squad called "${name}". Choose another name.`)
+    }
+    if (upload === undefined) discardOthers(tx)
+    const rules = carriedTables(tx.core)
+    const stray = Object.keys(file.tables).find((table) => !rules.some((rule) => rule.name === table))
+    if (stray !== undefined)
+      throw unreadable(
+        `This Squad imports no table ${JSON.stringify(clip(stray, 40))}. If a newer one wrote the file, update Squad.`,
+      )
+    for (const rule of rules) addRows(tx, rule, file.tables[rule.name] ?? [], folders)
+    if (more) return { upload: tx.squad.name }
+    reveal(tx, file.squad, name)
+    return { squad: toSquadView(tx) }
+  },
+})
