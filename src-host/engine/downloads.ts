@@ -1,5 +1,6 @@
+import { ReadableStream } from 'node:stream/web'
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import { stringify } from 'csv-stringify/sync'
+import Papa from 'papaparse'
 
 /** A file that is written a piece at a time, as the browser takes it, with a turn for other work after each. */
 export function download(name: string, type: string, pieces: Iterable<string>): Response {
@@ -18,13 +19,18 @@ export function download(name: string, type: string, pieces: Iterable<string>): 
   })
 }
 
+/** Spreadsheets also look for a formula after spaces, and some take the full-width signs. */
+const FORMULA = /^(\s*[=+\-@＝＋－＠]|[\t\r])/
+
 /** A CSV for spreadsheets, in which no cell can act as a formula. */
 export function csvDownload(name: string, header: string, batches: Iterable<unknown[][]>): Response {
   function* pieces() {
     // Excel needs the byte order mark to read UTF-8.
     yield `\uFEFF${header}\r\n`
-    for (const rows of batches)
-      yield stringify(rows, { escape_formulas: true, record_delimiter: 'windows', quoted_match: /[;\t\r\n]/ })
+    for (const rows of batches) {
+      if (rows.length > 0)
+        yield `${Papa.unparse(rows, { escapeFormulae: FORMULA, quotes: (cell) => /[;\t]/.test(cell) })}\r\n`
+    }
   }
   return download(name, 'text/csv', pieces())
 }

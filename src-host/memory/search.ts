@@ -1,6 +1,7 @@
 import type { Tx, View } from '../engine/types.ts'
+import { indexedWords, requiredPhrases } from '../engine/words.ts'
 import type { Note } from './notes.ts'
-import { indexedWords, requiredPhrases, subjectPhrases } from './words.ts'
+import { subjectPhrases } from './words.ts'
 
 // FTS5's own ranking reads every match. These searches read only the newest few, so their cost does not grow.
 

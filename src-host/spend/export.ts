@@ -1,8 +1,6 @@
-import { ReadableStream } from 'node:stream/web'
-import { setImmediate as nextTurn } from 'node:timers/promises'
-import Papa from 'papaparse'
 import { z } from 'zod'
 import { defineQuery } from '../engine/define.ts'
+import { csvDownload } from '../engine/downloads.ts'
 import type { View } from '../engine/types.ts'
 import type { Entry } from './ledger.ts'
 import { readPriceBook } from './price-book.ts'
@@ -34,16 +32,13 @@ function cellsOf(row: Row, squad: string, currency: string): unknown[] {
   ]
 }
 
-async function* csvOf({ db, squad }: View): AsyncGenerator<Uint8Array> {
+function* batchesOf({ db, squad }: View): Generator<unknown[][]> {
   const { currency } = readPriceBook(db)
   const sql = `SELECT r.*, t.title FROM spend_requests r LEFT JOIN tasks t ON t.squad_id = r.squad_id AND t.id = r.task_id
     WHERE r.squad_id = ? AND r.id > ? ORDER BY r.id LIMIT ?`
-  // Excel needs the byte order mark to read UTF-8.
-  yield Buffer.from(`\uFEFF${HEADER}\r\n`)
-  for (let after: number | undefined = 0; after !== undefined; await nextTurn()) {
+  for (let after: number | undefined = 0; after !== undefined;) {
     const rows: Row[] = db.all(sql, squad.id, after, ROWS_AT_ONCE)
-    const cells = rows.map((row) => cellsOf(row, squad.name, currency))
-    if (rows.length > 0) yield Buffer.from(`${Papa.unparse(cells, { escapeFormulae: true })}\r\n`)
+    yield rows.map((row) => cellsOf(row, squad.name, currency))
     after = rows[ROWS_AT_ONCE - 1]?.id
   }
 }
@@ -52,8 +47,5 @@ export const exportQuery = defineQuery({
   path: 'spend/export',
   description: 'The ledger as CSV, one row for each model request.',
   input: z.strictObject({}),
-  run: (view) =>
-    new Response(ReadableStream.from(csvOf(view)) as BodyInit, {
-      headers: { 'content-type': 'text/csv; charset=utf-8', 'content-disposition': 'attachment; filename="spend.csv"' },
-    }),
+  run: (view) => csvDownload('spend.csv', HEADER, batchesOf(view)),
 })

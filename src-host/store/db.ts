@@ -53,8 +53,9 @@ export class Db {
   }
 
   /** Reads a row at a time. */
-  each<Row>(sql: string, ...params: SQLInputValue[]): Iterable<Row> {
-    return this.#prepare(sql).iterate(...params) as Iterable<Row>
+  *each<Row>(sql: string, ...params: SQLInputValue[]): Generator<Row> {
+    const statement = this.#prepare(sql)
+    for (const cells of statement.native.iterate(...params)) yield statement.toRow<Row>(cells as unknown as unknown[])
   }
 
   /** A second connection that sees the database as it is at its first read, until it is closed. */

@@ -134,4 +134,4 @@ export function readTable(text: string, { delimiter, row: headerRow }: Header): 
 }
 
 /** Squad's own export, like Linear's, puts an apostrophe before a cell that could pass for a formula. */
-const unescapeFormula = (cell: string) => cell.replace(/^'(?=[=+\-@＝＋－＠])/, '')
+const unescapeFormula = (cell: string) => cell.replace(/^'\s*(?=[=+\-@＝＋－＠])/, '')
