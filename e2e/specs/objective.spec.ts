@@ -23,7 +23,7 @@ async function expectNoRequest(dsh: Dsh, model: ScriptedModel, squad: TestSquad)
   for (let beat = 0; beat < 4; beat++) {
     await dsh.advanceClock(15 * 60_000)
     await eventually('a beat', async () => {
-      const { items } = await squad.get<{ items: ScheduleView[] }>('schedules')
+      const { items } = await squad.get<{ items: ScheduleView[] }>('schedules', { kind: 'heartbeat' })
       return items[0]!.next_runs[0]! > dsh.now()
     })
   }
@@ -154,11 +154,32 @@ test('a DSH goal spends no rounds while workers run, and goes on afterwards, acr
   await expect.poll(() => heard(model, squad)).toHaveLength(2)
   await expectNoRequest(dsh, model, squad)
   await dsh.restart('SIGKILL')
+  model.cue(squad.chat, () => httpError(500))
   working.open()
 
   await expect.poll(rounds).toHaveLength(2)
   expect(heard(model, squad).slice(2)).toEqual([
     expect.stringContaining('The board has drained'),
+    expect.stringContaining('Your last turn was cut short'),
     expect.stringContaining('Round: 2/'),
   ])
+})
+
+test('an objective waits for the orchestrator’s own check-in, and outlasts a failed turn of the person’s', async ({
+  dsh,
+  model,
+}) => {
+  const squad = await startSquad(dsh, model, { workers: ['clock'] })
+  model.script(({ incoming, toolResults }) => {
+    if (toolResults.length > 0) return say('OK.')
+    if (incoming.includes('Is it live')) return call('squad_finish', { summary: 'It is live.' })
+    return call('squad_schedule', { action: 'check_in', when: 'after 3h', text: 'Is it live yet' })
+  })
+  await squad.command('configure', { objective: 'See the deploy through' })
+  model.cue(squad.chat, () => httpError(500))
+  await dsh.prompt(squad.chat, 'Begin.')
+  await expect.poll(() => heard(model, squad)).toHaveLength(3)
+  await expectNoRequest(dsh, model, squad)
+  await dsh.advanceClock(3 * 60 * 60_000)
+  await expect.poll(() => objectiveOf(squad)).toMatchObject({ state: 'finished', rounds: 0 })
 })

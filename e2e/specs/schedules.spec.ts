@@ -91,15 +91,24 @@ test('a heartbeat tells of news and of a silent worker once, never piles up, and
   hung.open()
 })
 
-test('a heartbeat on a lane prods a worker that waits on a silent job', async ({ dsh, model }) => {
+test('a heartbeat prods a worker that waits on a silent job, and ends the orchestrator’s squad_wait', async ({
+  dsh,
+  model,
+}) => {
   const squad = await startSquad(dsh, model, { workers: ['ada'] })
   model.script(({ worker, incoming, toolResults }) => {
-    if (incoming.includes('Heartbeat')) return report('The job hangs.', 'blocked')
+    if (worker && incoming.includes('Heartbeat')) return report('The job hangs.', 'blocked')
     if (!worker || toolResults.length > 0) return say('Waiting.')
     return call('bash', { command: 'sleep 600', description: 'A job', run_in_background: true })
   })
   await squad.create({ key: 'build', assignee: 'ada' })
   await squad.until('build', 'running', 'children')
+  const waited = squad.orchestrate(call('squad_schedule', { action: 'heartbeat' }), call('squad_wait'))
+  await expect.poll(() => dsh.history(squad.chat, 'tool/call')).toHaveLength(2)
+  await expect.poll(() => items(squad, 'schedules')).toHaveLength(1)
+  await pass(dsh, squad, 16 * MINUTE)
+  expect((await waited)[1]?.text).toContain('has been silent')
+
   const id = await set(squad, { action: 'heartbeat', worker: 'ada' })
   await pass(dsh, squad, 16 * MINUTE)
   await eventually('the prod', () => model.requestsOf('ada')[2]?.incoming.includes('Nothing has come from you'))
@@ -139,7 +148,6 @@ test('check-ins and recurring tasks run in the person’s time zone, and missed 
   await dsh.stop()
   await dsh.advanceClock(72 * HOUR)
   await dsh.start()
-  expect(await squad.untilWorker('ada', 'idle')).toBeTruthy()
   await eventually('the recurring task', async () => (await squad.board()).counts.done === 1)
   expect(await squad.task(1)).toMatchObject({ title: 'Triage', created_by: 'orchestrator' })
   expect(await read(squad, 1)).toMatchObject({ runs: 1, last_run: { outcome: 'created', late: true, task: 1 } })

@@ -3,11 +3,11 @@ import { isOrchestratorAsking } from '../asks/escalation.ts'
 import type { Tx, View } from '../engine/types.ts'
 import { record } from '../engine/writes.ts'
 import { hasWorkChanged, lastEventSeq } from '../orchestrator/changes.ts'
-import { progressOf } from '../orchestrator/progress.ts'
+import { isWakeComing, progressOf } from '../orchestrator/progress.ts'
 import { isAtRest } from '../orchestrator/wake.ts'
 import { objectiveStalled, orchestratorFailing } from './asks.ts'
 import { prompt, RETRY, roundText } from './prompts.ts'
-import { continuationOf, maxRounds, updateContinuation, type Continuation } from './record.ts'
+import { continuationOf, isPursuing, maxRounds, needsRetry, updateContinuation, type Continuation } from './record.ts'
 
 const MOST_INTERRUPTIONS = 5
 const ENDS_IN_QUESTION = /[?？][\s*_`"'”’)）]{0,8}$/
@@ -21,13 +21,12 @@ const STALLS = {
 /** Decides what follows the orchestrator's last turn, if nothing else will wake it. */
 export function continueOrchestrator(tx: Tx): void {
   const known = continuationOf(tx)
-  const { turn, stopped, owed, session } = known
-  if (session === null || session !== tx.squad.orchestrator_session) return
-  const isOpen = tx.squad.objective !== null && !stopped
-  const hasFailed = turn === 'error' || turn === 'interrupted' || turn === 'halted'
-  if (tx.now - known.since < tx.core.settings.burst_ms) return
-  if (hasFailed && (isOpen || owed) && isAtRest(tx)) retryOrAsk(tx, known)
-  if (turn === 'finished' && isOpen && isAtRest(tx) && !isExpectingMore(tx, known, session)) startRoundOrAsk(tx, known)
+  const { turn, session, since } = known
+  if (session === null || session !== tx.squad.orchestrator_session || tx.now - since < tx.core.settings.burst_ms)
+    return
+  if (needsRetry(tx, known) && isAtRest(tx)) return retryOrAsk(tx, known)
+  const hasPaused = turn === 'finished' && isPursuing(tx, known) && isAtRest(tx)
+  if (hasPaused && !isExpectingMore(tx, known, session)) startRoundOrAsk(tx, known)
 }
 
 function retryOrAsk(tx: Tx, { turn, failures, since, words }: Continuation): void {
@@ -56,7 +55,7 @@ function isExpectingMore(view: View, known: Continuation, session: string): bool
     known.held_goal !== null ||
     host.goal(session)?.armed === true ||
     host.children(session).length > 0 ||
-    core.parts('laterWakes').some((isComing) => isComing(view)) ||
+    isWakeComing(view) ||
     progressOf(view) !== 'drained'
   )
 }

@@ -6,6 +6,7 @@ import { defineCommand } from '../engine/define.ts'
 import { lines } from '../engine/text.ts'
 import type { Tx } from '../engine/types.ts'
 import { record } from '../engine/writes.ts'
+import { isWakeComing } from '../orchestrator/progress.ts'
 import { setObjective } from '../roster/squads.ts'
 
 /** Keeps the summary for the panel, so that it reaches the person even if the orchestrator says no more. */
@@ -30,11 +31,12 @@ export const finish = defineCommand({
     closeObjective(tx, summary.trim() || null)
     return { counts: countTasks(tx) }
   },
-  render: ({ counts }) =>
+  render: ({ counts }, view) =>
     lines(
       'The objective is closed, and its heartbeats have ended.',
       counts.todo + counts.running + counts.waiting + counts.review > 0 &&
         `Unfinished tasks carry on (${describeCounts(counts)}). Cancel any that are no longer wanted.`,
+      isWakeComing(view) && 'Schedules still run. Cancel any that are no longer wanted, with squad_schedule.',
       'Now give the person the summary in your reply.',
     ),
 })

@@ -3,7 +3,7 @@ import type { Effect, Tx, View } from '../engine/types.ts'
 import { enqueue } from '../engine/writes.ts'
 import { progressOf } from '../orchestrator/progress.ts'
 import { isAtRest, mayWake } from '../orchestrator/wake.ts'
-import { continuationOf, updateContinuation } from './record.ts'
+import { continuationOf, needsRetry, updateContinuation } from './record.ts'
 
 // An armed DSH goal prompts its session whenever that is idle, so it would spend its rounds on waiting.
 
@@ -21,8 +21,10 @@ export function holdGoal(tx: Tx): void {
 
 /** Comes after the orchestrator has read the results, so that its next round starts from them. */
 export function releaseGoal(tx: Tx): void {
-  const { session, held_goal: id, turn } = continuationOf(tx)
-  if (session === null || id === null || turn === 'running' || isChanging(tx) || !isAtRest(tx) || mustWait(tx)) return
+  const known = continuationOf(tx)
+  const { session, held_goal: id, turn } = known
+  if (session === null || id === null || turn === 'running' || needsRetry(tx, known)) return
+  if (isChanging(tx) || !isAtRest(tx) || mustWait(tx)) return
   enqueue(tx, resumeGoal, { session, id }, { lane: goalLane(tx) })
 }
 

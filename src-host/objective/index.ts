@@ -10,7 +10,7 @@ import { continueOrchestrator } from './continue.ts'
 import { finish } from './finish.ts'
 import { disarmGoal, holdGoal, releaseGoal, resumeGoal } from './goal.ts'
 import { continueForPerson } from './prompts.ts'
-import { continuationOf, maxRounds, MIGRATIONS, updateContinuation, type Continuation } from './record.ts'
+import { continuationOf, hasFailed, maxRounds, MIGRATIONS, updateContinuation, type Continuation } from './record.ts'
 import { followCall, followMessage, followOrchestrator } from './turns.ts'
 
 function stateOf(view: View, { turn, stopped }: Continuation): ObjectiveState {
@@ -37,7 +37,7 @@ function startAfresh(tx: Tx): void {
   withdrawAsks(tx, objectiveStalled, '')
   if (tx.squad.objective === null) return
   const { turn, owed } = continuationOf(tx)
-  const isOver = turn === 'finished' || turn === 'stopped' || (turn !== 'running' && turn !== 'prompted' && !owed)
+  const isOver = hasFailed(turn) ? !owed : turn !== 'running' && turn !== 'prompted'
   updateContinuation(tx, { rounds: 0, round_seq: null, stopped: 0, ...(isOver && { turn: null }) })
 }
 

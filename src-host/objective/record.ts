@@ -80,3 +80,12 @@ export function updateContinuation(tx: Tx, changes: Partial<Continuation>): void
 export function maxRounds(view: View, { max_rounds }: Continuation): number {
   return max_rounds ?? view.core.settings.objective_rounds
 }
+
+export const hasFailed = (turn: Continuation['turn']) => turn === 'error' || turn === 'interrupted' || turn === 'halted'
+
+export const isPursuing = ({ squad }: View, { stopped }: Continuation) => squad.objective !== null && !stopped
+
+/** The person can see for themselves that a turn of their own failed, unless they left it to pursue an objective. */
+export function needsRetry(view: View, known: Continuation): boolean {
+  return hasFailed(known.turn) && (known.owed === 1 || isPursuing(view, known))
+}

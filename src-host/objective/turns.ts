@@ -4,7 +4,7 @@ import { clip } from '../engine/text.ts'
 import type { Core, Member, Tx } from '../engine/types.ts'
 import { record } from '../engine/writes.ts'
 import { objectiveStalled, orchestratorFailing } from './asks.ts'
-import { continuationOf, UNSEEN, updateContinuation, type Continuation } from './record.ts'
+import { continuationOf, hasFailed, UNSEEN, updateContinuation, type Continuation } from './record.ts'
 
 const WORDS_KEPT = 4_000
 /** Squad's own tools leave events when they change something, and these never change anything. */
@@ -25,7 +25,7 @@ export function followOrchestrator(tx: Tx): void {
 
 function noteStart(tx: Tx, known: Continuation): void {
   if (known.turn === 'running') return
-  updateContinuation(tx, { turn: 'running', since: tx.now, owed: 0 })
+  updateContinuation(tx, { turn: 'running', since: tx.now, owed: hasFailed(known.turn) ? known.owed : 0 })
   if (known.turn === null && tx.squad.objective) record(tx, 'objective.started')
 }
 
@@ -33,16 +33,15 @@ function noteEnd(tx: Tx, known: Continuation, session: string): void {
   const last = tx.host.lastTurn(session)
   const end = last && last.endedAt >= known.since ? last : undefined
   const turn = end?.kind ?? 'interrupted'
-  const hasFailed = turn !== 'finished' && turn !== 'stopped'
   updateContinuation(tx, {
     turn,
     since: tx.now,
-    failures: hasFailed ? known.failures + 1 : 0,
+    failures: hasFailed(turn) ? known.failures + 1 : 0,
     words: (end?.kind === 'error' ? clip(end.error.message, WORDS_KEPT) : end?.lastWords.slice(-WORDS_KEPT)) || null,
     // Stop would have disarmed the goal, had Squad not done so before.
     ...(turn === 'stopped' && { stopped: 1, held_goal: null }),
   })
-  if (!hasFailed) withdrawAsks(tx, orchestratorFailing, '')
+  if (!hasFailed(turn)) withdrawAsks(tx, orchestratorFailing, '')
   if (turn === 'stopped' && tx.squad.objective) record({ ...tx, actor: 'person' }, 'objective.stopped')
 }
 

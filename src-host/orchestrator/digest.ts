@@ -6,7 +6,7 @@ import { clip, fitting, lines, paragraphs, quote, who } from '../engine/text.ts'
 import type { Tx, View } from '../engine/types.ts'
 import type { Ask } from '../store/rows.ts'
 import { setUnread, type Notice } from './notices.ts'
-import { progressOf } from './progress.ts'
+import { isWakeComing, progressOf } from './progress.ts'
 
 const URGENT_BYTES = 8_000
 const NEWS_BYTES = 12_000
@@ -103,6 +103,12 @@ function nextStep(view: View): string {
     progress === 'moving' ? [] : readBoard(view, { status: ['waiting', 'todo'], limit: 5 }).items.map(describeCard)
   if (progress !== 'drained')
     return lines(...stuck, 'End your turn when nothing here needs you. Squad wakes you again.')
+  if (isWakeComing(view))
+    return lines(
+      ...stuck,
+      'Scheduled work is still to come (squad_schedule lists it), so end your turn when nothing here needs you.',
+      view.squad.objective && 'If the objective is already met, call squad_finish.',
+    )
   if (stuck.length > 0)
     return lines(
       "These can't start as things stand:",

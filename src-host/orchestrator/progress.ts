@@ -20,6 +20,10 @@ function isCheckingOrMerging({ db, squad }: View): boolean {
   return db.get(sql, squad.id) !== undefined
 }
 
+export function isWakeComing(view: View): boolean {
+  return view.core.parts('laterWakes').some((isComing) => isComing(view))
+}
+
 export function progressOf(view: View): Progress {
   const counts = countTasks(view)
   if (counts.running > 0 || (counts.review > 0 && isCheckingOrMerging(view))) return 'moving'

@@ -92,7 +92,7 @@ function targetOf(tx: Tx, kind: ScheduleKind, { worker: name, project, id, text 
   }
   if (id !== undefined) throw invalid(`"${kind}" takes no "id". To change a schedule, cancel it and set a new one.`)
   if (text === undefined && kind !== 'heartbeat') throw invalid(`"${kind}" needs "text": what to do at each run.`)
-  const worker = name === undefined ? null : getWorker(tx, name).name
+  const worker = name === undefined || name.toLowerCase() === 'orchestrator' ? null : getWorker(tx, name).name
   if (worker === null && kind !== 'task' && tx.squad.orchestrator_session === null)
     throw new SquadError(
       'conflict',

@@ -15,6 +15,7 @@ import { didSomething, saveSchedule, timingOf, type RunResult, type Schedule } f
 import { describeLength } from './words.ts'
 
 const TASKS_JUDGED = 200
+const EVENTS_READ = 10_000
 const STUCK_SHOWN = 8
 
 /** `key` stays the same for as long as the trouble does. */
@@ -41,7 +42,8 @@ function beatOnSquad(tx: Tx, schedule: Schedule, stuck: Stuck[]): RunResult {
   const wasSteered = hasWorkChanged(tx, lastSeen(tx, schedule), 'person')
   if (!hasNews && !wasSteered && stuck.length === 0) return { outcome: 'quiet' }
   const session = tx.squad.orchestrator_session
-  if (session !== null && (tx.host.isBusy(session) || !mayWake(tx))) return { outcome: 'busy' }
+  // News can wait for the next beat. Trouble can't: the orchestrator may be busy only with squad_wait.
+  if (stuck.length === 0 && session !== null && (tx.host.isBusy(session) || !mayWake(tx))) return { outcome: 'busy' }
   const text = lines(
     hasNews && 'There is news since you last looked.',
     wasSteered && 'The person has changed the board; squad_status shows how it stands.',
@@ -53,9 +55,10 @@ function beatOnSquad(tx: Tx, schedule: Schedule, stuck: Stuck[]): RunResult {
 }
 
 /** An orchestrator that was woken after the last beat has seen the board since. */
-function lastSeen({ db, squad }: View, { seen_seq }: Schedule): number {
+function lastSeen(view: View, { seen_seq }: Schedule): number {
+  const from = Math.max(seen_seq, lastEventSeq(view) - EVENTS_READ)
   const sql = "SELECT seq FROM events WHERE squad_id = ? AND seq > ? AND type = 'orchestrator.woken' ORDER BY seq DESC"
-  return db.value<number>(sql, squad.id, seen_seq) ?? seen_seq
+  return view.db.value<number>(sql, view.squad.id, from) ?? from
 }
 
 function beatOnWorker(tx: Tx, schedule: Schedule, stuck: Stuck | undefined): RunResult {

@@ -16,7 +16,7 @@ export interface Clock {
 }
 
 function refuse(problem: string): never {
-  throw new SquadError('invalid_input', `Nothing was scheduled: ${problem}`)
+  throw new SquadError('invalid_input', problem)
 }
 
 const PARSERS: Record<string, (rest: string, clock: Clock) => Timing> = {
@@ -24,7 +24,7 @@ const PARSERS: Record<string, (rest: string, clock: Clock) => Timing> = {
   at: (rest, clock) => ({ type: 'at', at: parseMoment(rest, clock) }),
   every(rest) {
     const ms = parseDuration(rest)
-    return ms < SCHEDULE_LIMITS.shortestIntervalMs ? refuse('the shortest interval is 1m.') : { type: 'every', ms }
+    return ms < SCHEDULE_LIMITS.shortestIntervalMs ? refuse('The shortest interval is 1m.') : { type: 'every', ms }
   },
   daily: (rest) => ({ type: 'daily', time: parseTime(rest) }),
   weekly(rest) {
@@ -32,10 +32,10 @@ const PARSERS: Record<string, (rest: string, clock: Clock) => Timing> = {
     return { type: 'weekly', days: parseDays(days), time: parseTime(time) }
   },
   cron(pattern, clock) {
-    if (pattern.split(' ').length !== 5) refuse('cron takes five fields: minute, hour, day, month and weekday.')
+    if (pattern.split(' ').length !== 5) refuse('Cron takes five fields: minute, hour, day, month and weekday.')
     const timing = { type: 'cron', pattern: pattern.toUpperCase() } as const
-    const [first] = orRefuse(() => nextRuns(timing, clock, 1), 'the cron pattern is not valid')
-    return first === undefined ? refuse('that cron pattern never comes round.') : timing
+    const [first] = orRefuse(() => nextRuns(timing, clock, 1), 'The cron pattern is not valid')
+    return first === undefined ? refuse('That cron pattern never comes round.') : timing
   },
 }
 
@@ -67,21 +67,21 @@ function parseDuration(text: string): number {
     },
   )
   if (unread.trim() || ms < UNIT_MS.second)
-    refuse('give a length of time such as 45s, 10m, 1h30m or 2d. For a time of day, use "daily 09:00".')
-  return ms > LONGEST_MS ? refuse('the longest wait is 366d.') : Math.round(ms)
+    refuse('Give a length of time such as 45s, 10m, 1h30m or 2d. For a time of day, use "daily 09:00".')
+  return ms > LONGEST_MS ? refuse('The longest wait is 366d.') : Math.round(ms)
 }
 
 function parseTime(text: string): string {
   const [, hours, minutes = '00', half] = /^(?:at )?(\d{1,2})(?::([0-5]\d))?(?::00)? ?([ap]m)?$/.exec(text) ?? []
   const hour = Number(hours)
-  if (!(half ? hour >= 1 && hour <= 12 : hour <= 23)) refuse('give a time of day such as 09:00 or 17:30.')
+  if (!(half ? hour >= 1 && hour <= 12 : hour <= 23)) refuse('Give a time of day such as 09:00 or 17:30.')
   return `${String(half ? (hour % 12) + (half === 'pm' ? 12 : 0) : hour).padStart(2, '0')}:${minutes}`
 }
 
 function parseDays(text: string): number[] {
   const dayOf = (name: string) => {
     const day = name.length < 3 ? -1 : DAY_NAMES.findIndex((full) => `${full}s`.startsWith(name))
-    return day < 0 ? refuse(`give the days as ${WEEKDAYS.join(',')} or a range, as in "weekly mon-fri 09:00".`) : day
+    return day < 0 ? refuse(`Give the days as ${WEEKDAYS.join(',')} or a range, as in "weekly mon-fri 09:00".`) : day
   }
   const words = text.split(/[ ,]+/).filter((word) => !['', 'on', 'at', 'and'].includes(word))
   const days = (words.length > 0 ? words : ['']).flatMap((word) => {
@@ -95,15 +95,15 @@ function parseDays(text: string): number[] {
 function parseMoment(text: string, clock: Clock): number {
   const [, date, time = '', offset] = /^(\d{4}-\d\d-\d\d)[ t](.+?) ?(z|utc|[+-]\d\d:\d\d)?$/.exec(text) ?? []
   if (date === undefined) {
-    if (!/^\d\d?(?![\d/-])/.test(text)) refuse('give a date and time such as "at 2030-01-31 09:00".')
+    if (!/^\d\d?(?![\d/-])/.test(text)) refuse('Give a date and time such as "at 2030-01-31 09:00".')
     return Number(nextRuns({ type: 'daily', time: parseTime(text) }, clock, 1)[0])
   }
   const [, minute, second] = /^(\d\d:\d\d):([0-5]\d)(?:\.\d+)?$/.exec(time) ?? []
   const wall = `${date}T${parseTime(minute ?? time)}:${second ?? '00'}`
-  const zoned = orRefuse(() => new Cron(wall, { timezone: clock.timeZone }).getOnce(), `there is no date ${date}`)
+  const zoned = orRefuse(() => new Cron(wall, { timezone: clock.timeZone }).getOnce(), `There is no date ${date}`)
   const at = offset ? Date.parse(wall + offset.replace(/z|utc/, 'Z')) : Number(zoned)
   if (!(at > clock.now))
-    refuse(`that time has passed. It is now ${wallTime(clock.now, clock.timeZone)} in ${clock.timeZone}.`)
+    refuse(`That time has passed. It is now ${wallTime(clock.now, clock.timeZone)} in ${clock.timeZone}.`)
   return at
 }
 

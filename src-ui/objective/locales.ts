@@ -13,7 +13,7 @@ export const text = localized(
     title: 'Objective',
     hint: 'If the orchestrator stops while this is open and nothing else will wake it, Squad continues it.',
     objective: 'What should be true at the end',
-    maxRounds: 'Most rounds before Squad asks you',
+    maxRounds: 'Rounds before Squad asks you',
     used: (rounds: number) => `${rounds} used so far.`,
     lastFinished: 'Last finished',
     save: 'Save',

@@ -35,27 +35,24 @@ export const ScheduleRow = memo(function ScheduleRow({ schedule }: { schedule: S
   const { kind, task, worker, state, ended_because, next_runs, last_run, max_runs, timing, time_zone } = schedule
   const Icon = ICONS[kind]
   const target = worker ?? { check_in: t.orchestrator, heartbeat: t.wholeSquad, task: t.anyWorker, release: null }[kind]
-  const title = task
-    ? `#${task.id} ${task.title}`
-    : kind === 'heartbeat'
-      ? t.heartbeat
-      : schedule.text?.trim().split('\n', 1)[0]
+  const firstLine = task ? `#${task.id} ${task.title}` : (schedule.text?.trim().split('\n', 1)[0] ?? '')
+  const heartbeat = worker === null ? t.heartbeat : t.heartbeatOf(worker)
+  const name = kind === 'heartbeat' ? heartbeat : firstLine
   const facts = [
     schedule.summary,
     timing.type !== 'every' && time_zone !== browserZone() && time_zone,
     kind !== 'heartbeat' && t.kinds[kind],
-    target,
+    (kind !== 'heartbeat' || worker === null) && target,
     max_runs !== null && t.used(schedule.runs, max_runs),
     schedule.created_by === 'orchestrator' && t.byOrchestrator,
   ]
-  const name = kind === 'heartbeat' && worker ? t.heartbeatOf(worker) : String(title)
   return (
     <article className={css.row} data-state={state} aria-label={name}>
       <span className={css.emblem} data-tone={state !== 'active' ? 'neutral' : kind === 'heartbeat' ? 'red' : 'blue'}>
         <Icon size={15} />
       </span>
       <div className={css.title}>
-        <strong title={schedule.text ?? title}>{title}</strong>
+        <strong title={schedule.text ?? name}>{name}</strong>
         {state === 'paused' && <Chip tone="amber">{t.paused}</Chip>}
         {ended_because && <Chip>{t.endings[ended_because]}</Chip>}
       </div>

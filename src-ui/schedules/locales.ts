@@ -59,7 +59,7 @@ export const text = localized(
     taskId: 'Task number or key',
     texts: { check_in: 'Message', task: 'Task', heartbeat: 'Note to add' },
     taskHint: 'The first line is its title.',
-    maxRuns: 'Most runs',
+    maxRuns: 'Maximum runs',
     maxRunsHint: 'Quiet and skipped runs don’t count.',
     when: 'When',
     types: { after: 'After', at: 'At', every: 'Every', daily: 'Daily', weekly: 'Weekly', cron: 'Cron' },
@@ -128,7 +128,7 @@ export const text = localized(
     kindHints: {
       check_in: '发送一条消息；空闲的成员会把它当作任务。',
       task: '添加一个任务；上一个尚未完成时跳过。',
-      release: '在此之前，任务留在待定列表中。',
+      release: '在此之前，任务保持暂缓。',
       heartbeat: '只在有新情况或工作卡住时唤醒模型。',
     },
     kind: '类型',

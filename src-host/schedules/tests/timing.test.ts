@@ -39,7 +39,7 @@ describe('when', () => {
     ['every 30s', 'shortest'],
     ['every day at 9', 'daily 09:00'],
     ['daily 24:00', 'time of day'],
-    ['weekly 09:00', 'give the days'],
+    ['weekly 09:00', 'Give the days'],
     ['at 2027-02-30 09:00', 'no date'],
     ['at 2027-07-01', 'date and time'],
     ['at 2027-01-04 11:59', 'It is now 2027-01-04 12:00 in America/New_York'],
