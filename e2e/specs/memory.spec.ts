@@ -86,6 +86,10 @@ test('a note outlives its session, and is given to each context once', async ({ 
     expect(after.body).toContain('Summary.')
     expect(after.body).not.toContain('unrelated')
     expect(after.incoming).toContain(QUOTED)
+
+    expect((await squad.worker('ada')).context_tokens).toBeGreaterThan(0)
+    await squad.command('worker_compact', { name: 'ada' })
+    await expect.poll(() => squad.worker('ada')).toMatchObject({ compaction: { state: 'done' }, context_tokens: null })
   })
 })
 

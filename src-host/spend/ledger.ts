@@ -107,6 +107,9 @@ export function closeEntry({ db }: Tx, id: number, session: string, end: Request
   const tokens = tokensOf(end)
   const wasRefused = end.error !== undefined && (end.error.status !== undefined || isQuotaError(end.error))
   revise(db, readPriceBook(db), entry, { ...tokens, state: tokens ? 'metered' : wasRefused ? 'refused' : 'unmetered' })
+  // The size that a compaction leaves is unknown until the next step.
+  if (!entry.subagent && entry.purpose === 'compaction' && tokens)
+    db.run('UPDATE spend_sessions SET context_tokens = NULL WHERE session_id = ?', session)
   if (entry.subagent || entry.purpose !== 'turn') return
   db.run(
     `INSERT INTO spend_sessions VALUES (?, ?, ?) ON CONFLICT DO UPDATE
