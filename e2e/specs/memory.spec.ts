@@ -105,7 +105,7 @@ test('the person keeps the notes and the context from the panel', async ({ dsh, 
   })
   const squad = await startSquad(dsh, model, { workers: ['ada', 'ben'] })
   const panel = await openPanel(page, dsh.url)
-  const menu = panel.lane('ada').getByRole('button', { name: /ada/ }).first()
+  const menu = panel.button('Actions for ada')
   const dialog = page.getByRole('dialog').filter({ has: page.locator('form') })
   const note = (id) => panel.root.getByRole('article', { name: `Note ${id}` })
 

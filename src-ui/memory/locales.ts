@@ -22,7 +22,7 @@ export const text = localized(
     edited: 'edited by you',
     ago: (elapsed: string) => `${elapsed} ago`,
     pin: 'Pin note',
-    pinHint: 'Pin it, so that it is given whatever the task',
+    pinHint: 'Pinned: include it whatever the task is about',
     edit: 'Edit note',
     delete: 'Delete note',
     deleteTitle: 'Delete this note?',
@@ -52,8 +52,7 @@ export const text = localized(
     renew: 'Start a fresh session',
     renewTitle: (name: string) => `Start a fresh session for ${name}?`,
     renewHint: 'It keeps its persona, notes and tasks, and forgets the rest. Its chat is archived.',
-    renewRestarts: (task: number) =>
-      `#${task} starts again, with a summary of how far it got. Changed files stay as they are.`,
+    renewRestarts: (task: number) => `#${task} starts again from a summary. Changed files are kept.`,
     renewSubmit: 'Start fresh',
   },
   {

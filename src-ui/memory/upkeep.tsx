@@ -52,14 +52,7 @@ export function UpkeepMenuItems({ worker }: Props) {
 }
 
 export function UpkeepButtons({ worker }: Props) {
-  return (
-    <>
-      {useUpkeep(worker).map(({ run, ...button }) => (
-        <IconButton key={button.label} {...button} onClick={run} />
-      ))}
-      <CompactionChip worker={worker} />
-    </>
-  )
+  return useUpkeep(worker).map(({ run, ...button }) => <IconButton key={button.label} {...button} onClick={run} />)
 }
 
 export function CompactionChip({ worker }: Props) {
