@@ -1,4 +1,4 @@
-import { expect, report, say, startSquad, test } from '../harness/fixtures.ts'
+import { call, expect, report, say, startSquad, test } from '../harness/fixtures.ts'
 
 const toolsOf = ({ body }) => JSON.parse(body).tools.map((tool) => tool.function)
 
@@ -49,6 +49,14 @@ test('a persona reaches the model byte for byte, as previewed, and its edits rea
     expect(request.system).toContain(`the ${request.model} model`)
     expect(request.tools.filter((name) => !/^(squad|ask)_/.test(name))).toEqual(['grep'])
   }
+
+  await squad.command('worker_edit', { name: 'implementer', model: chosen })
+  const before = model.requests.length
+  const delegate = call('subagent', { description: 'Help', prompt: 'Look.', run_in_background: false })
+  model.cue((await squad.worker('implementer')).session_id, () => delegate)
+  await nextRequest(squad, model, 'implementer')
+  const child = model.requests.slice(before).find(({ incoming }) => incoming.startsWith('Look.'))
+  expect(child.model).toBe(chosen.split('/')[1])
 })
 
 test('a team is saved, started elsewhere, and imported without gaining access', async ({ dsh, model }) => {

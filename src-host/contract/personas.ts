@@ -61,12 +61,19 @@ export interface RequestPreview {
 }
 
 /** Something in an imported file that does not carry over as it is. */
-export type ImportNote =
-  | {
-      code: 'unknown_tools' | 'withheld_tools' | 'ignored_fields' | 'unknown_model' | 'unknown_preset'
-      names: string[]
-    }
-  | { code: 'renamed' | 'missing_folder' | 'already_saved'; names: string[] }
+export interface ImportNote {
+  code:
+    | 'unknown_tools'
+    | 'withheld_tools'
+    | 'unknown_model'
+    | 'unknown_preset'
+    | 'ignored_fields'
+    | 'renamed'
+    | 'already_saved'
+    | 'missing_folder'
+    | 'garbled_lines'
+  names: string[]
+}
 
 export interface ImportedPersona {
   file: string

@@ -29,7 +29,10 @@ export function guardSteps(link: Link): void {
     async ({ agent }, next) => {
       const config = await next()
       // Opening a worker's chat would otherwise give it the default model.
-      const own = safely(() => live.member(agent.id)?.role.model?.())
+      // A subagent inherits the model that its worker was opened with, which may have been changed since.
+      const owner = live.owner(agent.id)
+      const follows = owner?.agent.options.model === agent.options.model
+      const own = safely(() => (follows ? owner?.role.model?.() : undefined))
       return !own || (own.provider === config.provider && own.model === config.model) ? config : own
     },
     { prepend: true },

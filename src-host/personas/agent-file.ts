@@ -60,7 +60,10 @@ export function readAgentFile(file: { name: string; text: string }, available: r
   }
   if (!body) throw new SquadError('invalid_input', 'It has no instructions. Write them below the front matter.')
 
-  const denied = toolNames(fields.get('disallowedtools')?.value, 'disallowedTools') ?? []
+  // DSH can't forbid part of a tool, so a rule against part of one takes the whole tool away.
+  const denied = (toolNames(fields.get('disallowedtools')?.value, 'disallowedTools') ?? []).map((rule) =>
+    dshName(rule.replace(/\(.*/s, '')),
+  )
   const named = toolNames((fields.get('tools') ?? fields.get('allowedtools'))?.value, 'tools')
   const usual = available.filter((tool) => keepsTool('write', null, tool))
   const tools = denied.length > 0 ? (named ?? usual).filter((tool) => !isAmong(denied, tool)) : named
@@ -87,13 +90,18 @@ const firstParagraph = (description: string) => description.split(/\\n|\n\n|Exam
 /** Null stands for every tool. A rule such as `Bash(git diff:*)` stays whole, since the bare tool would allow more. */
 function toolNames(value: unknown, field: string): string[] | null {
   if (value === undefined || value === null || value === '') return null
-  const items = [value].flat()
+  const isSwitches = typeof value === 'object' && !Array.isArray(value)
+  const items = isSwitches
+    ? Object.entries(value).flatMap(([name, on]) => (on === 'true' ? [name] : []))
+    : [value].flat()
   if (!items.every((item) => typeof item === 'string'))
     throw new SquadError('invalid_input', `Its "${field}" must be a list of names, such as "Read, Grep".`)
   if (items.some((item) => EVERY_TOOL.test(item.trim()))) return null
-  const names = items.flatMap((item) => item.match(/[^\s,;，、()[\]"']+(?:\([^()]*\))?/g) ?? [])
-  return [...new Set(names.map((name) => CLAUDE_TOOLS.get(name.toLowerCase()) ?? wholeServer(name)))]
+  const names = items.flatMap((item) => item.match(/[^\s,;，、()[\]"'“”‘’]+(?:\([^()]*\))?/g) ?? [])
+  return [...new Set(names.map(dshName))]
 }
+
+const dshName = (name: string) => CLAUDE_TOOLS.get(name.toLowerCase()) ?? wholeServer(name)
 
 /** Claude Code lets `mcp__server` stand for all of a server's tools. */
 const wholeServer = (name: string) => (/^mcp__(?!.*(__|\*))/.test(name) ? `${name}__*` : name)

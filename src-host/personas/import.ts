@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises'
 import { isDeepStrictEqual } from 'node:util'
 import { z } from 'zod'
 import { SquadError } from '../contract/errors.ts'
@@ -8,7 +9,7 @@ import { isAmong, keepsTool } from '../contract/tool-policy.ts'
 import { defineCommand } from '../engine/define.ts'
 import type { Tx, View } from '../engine/types.ts'
 import { chooseModel, choosePreset } from '../roster/spawn.ts'
-import { readAgentFile } from './agent-file.ts'
+import { readAgentFile, type AgentFile } from './agent-file.ts'
 import { addPersona, definitionOf, lookUpPersona, numbered } from './library.ts'
 
 export const ImportOptions = {
@@ -18,6 +19,12 @@ export const ImportOptions = {
 
 export const note = (code: ImportNote['code'], names: string[]): ImportNote[] =>
   names.length > 0 ? [{ code, names }] : []
+
+/** Another encoding leaves replacement characters, but so do old slips in files that are otherwise fine. */
+export function garbledLines(text: string): ImportNote[] {
+  const numbers = text.split('\n').flatMap((line, index) => (line.includes('\uFFFD') ? [String(index + 1)] : []))
+  return note('garbled_lines', numbers.slice(0, 20))
+}
 
 /** What `choose` gives, or why it refused. */
 function orRefusal<Value>(choose: () => Value): Value | SquadError {
@@ -90,11 +97,23 @@ export class Intake {
 
 const File = z.strictObject({ name: input.line(1_000), text: z.string() })
 
-function importFile(tx: Tx, intake: Intake, file: z.output<typeof File>, allowWrite: boolean): ImportedPersona {
-  const read =
-    file.text.length > LIMITS.textBytes * 2
-      ? new SquadError('too_large', `It is larger than the limit of ${LIMITS.textBytes / 1024} kB.`)
-      : orRefusal(() => readAgentFile(file, tx.host.catalog().tools))
+type File = z.output<typeof File>
+
+/** Filled before the transaction, a file at a time, since parsing many at once would hold up DSH. */
+const parsed = new WeakMap<File, AgentFile | SquadError>()
+
+async function parseFiles({ host }: View, { files }: { files: File[] }): Promise<void> {
+  await host.refreshCatalog()
+  const tooLarge = new SquadError('too_large', `It is larger than the limit of ${LIMITS.textBytes / 1024} kB.`)
+  for (const file of files) {
+    const fits = file.text.length <= LIMITS.textBytes * 2
+    parsed.set(file, fits ? orRefusal(() => readAgentFile(file, host.catalog().tools)) : tooLarge)
+    await setImmediate()
+  }
+}
+
+function importFile(tx: Tx, intake: Intake, file: File, allowWrite: boolean): ImportedPersona {
+  const read = parsed.get(file) as AgentFile | SquadError
   if (read instanceof SquadError)
     return { file: file.name, error: read.message, persona: null, wants_write: false, notes: [] }
   const fitted = fitChoices(tx, read.persona, allowWrite)
@@ -105,7 +124,7 @@ function importFile(tx: Tx, intake: Intake, file: z.output<typeof File>, allowWr
     error: null,
     persona,
     wants_write: read.persona.access === 'write',
-    notes: [...taken.notes, ...fitted.notes, ...note('ignored_fields', read.ignored)],
+    notes: [...garbledLines(file.text), ...taken.notes, ...fitted.notes, ...note('ignored_fields', read.ignored)],
   }
 }
 
@@ -115,7 +134,7 @@ export const personaImport = defineCommand({
     "Add personas from markdown files, Squad's or Claude Code's. It replaces nothing, and says for each file what does not carry over, or why it can't be read.",
   callers: ['person'],
   input: z.strictObject({ files: input.listOf(File, PERSONA_LIMITS.filesPerImport), ...ImportOptions }),
-  before: ({ host }) => host.refreshCatalog(),
+  before: parseFiles,
   run(tx, { files, preview, allow_write: allowWrite = false }) {
     const intake = new Intake(tx)
     const items = files.map((file) => importFile(tx, intake, file, allowWrite))

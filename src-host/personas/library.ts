@@ -7,7 +7,6 @@ import { defineCommand } from '../engine/define.ts'
 import { listed } from '../engine/text.ts'
 import type { Core, Tx, View } from '../engine/types.ts'
 import { record } from '../engine/writes.ts'
-import { reconfine } from '../roster/sessions.ts'
 import { chooseModel, choosePreset } from '../roster/spawn.ts'
 import { updateWorker, WORKERS } from '../roster/workers.ts'
 import type { Worker } from '../store/rows.ts'
@@ -96,7 +95,6 @@ function forEachFollower(tx: Tx, name: string, change: (tx: Tx, worker: Worker) 
   for (const [squadId, workers] of Map.groupBy(followersOf(tx, name), (worker) => worker.squad_id)) {
     const theirs = squadId === tx.squad.id ? tx : { ...tx, ...tx.core.view(squadId) }
     for (const worker of workers) change(theirs, worker)
-    reconfine(theirs)
   }
 }
 

@@ -17,9 +17,9 @@ export function toMarkdown({ prompt, ...fields }: Persona): string {
   return `---\n${stringify(Object.fromEntries(given), { lineWidth: 0 })}---\n\n${prompt}\n`
 }
 
-/** Refuses what a wrong encoding leaves behind, and evens out the byte order mark and line ends. */
+/** Refuses UTF-16, which arrives full of NULs, and evens out the byte order mark and line ends. */
 export function cleanText(text: string): string {
-  if (text.includes('\0') || text.includes('\uFFFD'))
+  if (text.includes('\0'))
     throw new SquadError('invalid_input', 'It is not UTF-8 text. Save it as UTF-8 and try again.')
   return text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')
 }

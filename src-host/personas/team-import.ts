@@ -7,7 +7,7 @@ import { parseInput } from '../engine/execute.ts'
 import { clip, messageOf } from '../engine/text.ts'
 import type { Tx } from '../engine/types.ts'
 import { realFolder } from '../roster/projects.ts'
-import { fitChoices, ImportOptions, Intake, note } from './import.ts'
+import { fitChoices, garbledLines, ImportOptions, Intake, note } from './import.ts'
 import { numbered } from './library.ts'
 import { cleanText } from './markdown.ts'
 import { hasTeam, limitsIn, storeTeam, summaryOf, Team } from './teams.ts'
@@ -81,7 +81,7 @@ export const teamImport = defineCommand({
     return {
       team: summaryOf(team),
       wants_write: [...wanted.workers, ...wanted.personas].some(({ access }) => access === 'write'),
-      notes: merged([...notes, ...note('ignored_fields', ignored)]),
+      notes: merged([...garbledLines(text), ...notes, ...note('ignored_fields', ignored)]),
     }
   },
 })

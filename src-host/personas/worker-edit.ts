@@ -24,10 +24,10 @@ export function setupOf(view: View, worker: Worker): WorkerSetup {
   }
 }
 
-/** The caller follows it with `reconfine`. */
 export function changeWorker(tx: Tx, worker: Worker, changes: Partial<ReturnType<typeof workerSettings>>): void {
   const before = { ...worker }
   updateWorker(tx, worker, 'edited', changes)
+  reconfine(tx, worker)
   if (before.access === 'read-only' && worker.access === 'write') regate(tx, worker)
   if (worker.state === 'needs_consent' && worker.access === 'read-only') {
     startWorker(tx, worker)
@@ -78,10 +78,7 @@ export const workerEdit = defineCommand({
   run(tx, edit) {
     const worker = getWorker(tx, edit.name)
     const changes = changesFor(tx, worker, edit)
-    if (Object.keys(changes).length > 0) {
-      changeWorker(tx, worker, changes)
-      reconfine(tx)
-    }
+    if (Object.keys(changes).length > 0) changeWorker(tx, worker, changes)
     return { worker: workerView(tx, worker) }
   },
 })

@@ -90,15 +90,15 @@ export function followOrchestratorAccess(tx: Tx): void {
   reconfine(tx)
 }
 
-/** Gives every worker, and its subagents, the access and tools that it may have now. */
-export function reconfine(tx: Tx): void {
-  enqueue(tx, confineWorkers, {}, { lane: `confine:${tx.squad.id}` })
+/** Gives one worker or every worker, and its subagents, the access and tools that it may have now. */
+export function reconfine(tx: Tx, only?: Worker): void {
+  enqueue(tx, confineWorkers, { name: only?.name }, { lane: `confine:${tx.squad.id}` })
 }
 
-export const confineWorkers: Effect<object> = {
+export const confineWorkers: Effect<{ name?: string }> = {
   kind: 'confine_workers',
-  async run(view) {
-    for (const { name } of openWorkers(view)) {
+  async run(view, { payload }) {
+    for (const name of payload.name ? [payload.name] : openWorkers(view).map((worker) => worker.name)) {
       const now = view.core.view(view.squad.id)
       const worker = findWorker(now, name)
       if (!worker) continue
