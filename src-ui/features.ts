@@ -2,6 +2,7 @@ import { board } from './board/index.ts'
 import { inbox } from './inbox/index.ts'
 import { memory } from './memory/index.ts'
 import { objective } from './objective/index.ts'
+import { roster } from './roster/index.ts'
 import { schedules } from './schedules/index.ts'
 import type { Feature } from './shell/feature.ts'
 
@@ -11,6 +12,7 @@ export const FEATURES: Feature[] = [
   board,
   inbox,
   memory,
+  roster,
   objective,
   schedules,
 ]

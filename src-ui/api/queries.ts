@@ -1,4 +1,5 @@
 import { QueryClient, queryOptions, useQuery } from '@tanstack/react-query'
+import type { PersonaSummary } from '../../src-host/contract/personas.ts'
 import type { AskView, Catalog, Health, SquadView, WorkerView } from '../../src-host/contract/squad.ts'
 import type { TaskDetail } from '../../src-host/contract/task.ts'
 import { requiredContext } from '../ui/required-context.ts'
@@ -39,6 +40,8 @@ export const taskQuery = (squad: string, id: number) => routeQuery<TaskDetail>(`
 
 export const useHealth = () => useQuery(routeQuery<Health>('health', null))
 export const useSquads = () => useQuery({ ...routeQuery<{ items: SquadView[] }>('squads', null), select: items })
+export const usePersonas = () =>
+  useQuery({ ...routeQuery<{ items: PersonaSummary[] }>('personas', null), select: items })
 export const useRoster = () => useQuery({ ...rosterQuery(useSquadName()), select: items })
 export const useAsks = () => useQuery({ ...asksQuery(useSquadName()), select: items })
 export const useTask = (id: number) => useQuery(taskQuery(useSquadName(), id))

@@ -12,27 +12,30 @@ import { useText } from './text.ts'
 interface FormDialogProps {
   title: string
   description?: string
-  submitLabel: string
+  wide?: boolean
+  submitLabel?: string
   /** The state of the command that the form runs. */
-  command: { isPending: boolean; error: Error | null }
-  onSubmit: () => void
+  command?: { isPending: boolean; error: Error | null }
+  /** Without it there is only a Close button. */
+  onSubmit?: () => void
   onClose: () => void
   children?: ReactNode
 }
 
 /** A modal form, open for as long as it is rendered. A stray click outside does not throw its draft away. */
-export function FormDialog({ title, description, submitLabel, command, onSubmit, onClose, children }: FormDialogProps) {
+export function FormDialog(props: FormDialogProps) {
+  const { title, description, wide, submitLabel, command, onSubmit, onClose, children } = props
   const t = useText(text)
   const errorMessage = useErrorMessage()
   function submit(event: FormEvent): void {
     event.preventDefault()
-    if (!command.isPending) onSubmit()
+    if (!command?.isPending) onSubmit?.()
   }
   return (
     <Dialog.Root open disablePointerDismissal onOpenChange={onClose}>
       <Dialog.Portal>
         <Dialog.Backdrop forceRender className={css.backdrop} />
-        <Dialog.Popup data-squad className={css.dialog}>
+        <Dialog.Popup data-squad data-wide={wide} className={css.dialog}>
           <form onSubmit={submit}>
             <div className={css.heading}>
               <Dialog.Title className={css.title}>{title}</Dialog.Title>
@@ -40,11 +43,13 @@ export function FormDialog({ title, description, submitLabel, command, onSubmit,
             </div>
             {children && <div className={css.fields}>{children}</div>}
             <div className={css.footer}>
-              {command.error && <Notice tone="red">{errorMessage(command.error)}</Notice>}
-              <Button onClick={onClose}>{t.cancel}</Button>
-              <Button type="submit" variant="primary" aria-busy={command.isPending}>
-                {submitLabel}
-              </Button>
+              {command?.error && <Notice tone="red">{errorMessage(command.error)}</Notice>}
+              <Button onClick={onClose}>{onSubmit ? t.cancel : t.close}</Button>
+              {onSubmit && (
+                <Button type="submit" variant="primary" aria-busy={command?.isPending}>
+                  {submitLabel}
+                </Button>
+              )}
             </div>
           </form>
         </Dialog.Popup>

@@ -1,21 +1,21 @@
 import { useState } from 'react'
 import { LIMITS } from '../../src-host/contract/limits.ts'
+import type { PersonaSummary } from '../../src-host/contract/personas.ts'
 import type { Access } from '../../src-host/contract/squad.ts'
 import { useCommand } from '../api/commands.ts'
-import { useCatalog } from '../api/queries.ts'
 import { Contributions } from '../shell/Contributions.tsx'
 import { closeDialog } from '../shell/navigation.ts'
 import { FormDialog } from '../ui/dialogs.tsx'
-import { Field, FieldRow, Input, Select } from '../ui/fields.tsx'
+import { Field, FieldRow, Input } from '../ui/fields.tsx'
 import { useExtraFields, useForm } from '../ui/hooks.ts'
 import { Notice } from '../ui/states.tsx'
 import { useText } from '../ui/text.ts'
 import { text } from './locales.ts'
 import { ProjectField, useProjects } from './ProjectField.tsx'
+import { AccessField, ModelFields, PersonaField } from './setup-fields.tsx'
 
 export function AddWorkerDialog() {
   const t = useText(text)
-  const catalog = useCatalog().data
   const projects = useProjects()
   const spawn = useCommand('spawn')
   const extra = useExtraFields()
@@ -29,14 +29,15 @@ export function AddWorkerDialog() {
     preset: '',
   })
   const project = values.project ?? projects[0] ?? ''
-  const orDefault = (names: string[] = []) => [
-    { value: '', label: t.default },
-    ...names.map((value) => ({ value, label: value })),
-  ]
+  function follow({ access, model, preset }: PersonaSummary): void {
+    bind('access').onChange(access)
+    bind('model').onChange(model ?? '')
+    bind('preset').onChange(preset ?? '')
+  }
   function add(): void {
     const optional = {
-      access: changed('access'),
-      persona: values.persona.trim() || undefined,
+      access: values.access,
+      persona: changed('persona'),
       model: changed('model'),
       preset: changed('preset'),
     }
@@ -51,29 +52,12 @@ export function AddWorkerDialog() {
         <Field label={t.name}>
           <Input required maxLength={LIMITS.nameCharacters} {...bind('name')} />
         </Field>
-        <Field label={t.access}>
-          <Select<Access>
-            {...bind('access')}
-            choices={[
-              { value: 'write', label: t.write },
-              { value: 'read-only', label: t.readOnly },
-            ]}
-          />
-        </Field>
+        <AccessField {...bind('access')} persona={values.persona} />
       </FieldRow>
       {taken === values.name && <Notice tone="red">{t.nameTaken(taken)}</Notice>}
       <ProjectField {...bind('project')} value={project} />
-      <Field label={t.persona} optional hint={t.personaHint}>
-        <Input rows={2} {...bind('persona')} />
-      </Field>
-      <FieldRow>
-        <Field label={t.model}>
-          <Select {...bind('model')} choices={orDefault(catalog?.models)} />
-        </Field>
-        <Field label={t.preset}>
-          <Select {...bind('preset')} choices={orDefault(catalog?.presets)} />
-        </Field>
-      </FieldRow>
+      <PersonaField {...bind('persona')} onSaved={follow} />
+      <ModelFields model={bind('model')} preset={bind('preset')} />
       <Contributions to="WorkerFields" props={extra} />
     </FormDialog>
   )
