@@ -165,14 +165,16 @@ test('a DSH goal spends no rounds while workers run, and goes on afterwards, acr
   ])
 })
 
-test('an objective waits for the orchestrator’s own check-in, and outlasts a failed turn of the person’s', async ({
+test('an objective waits for the orchestrator’s own check-in and, for a time, its job, and outlasts a failed turn of the person’s', async ({
   dsh,
   model,
 }) => {
   const squad = await startSquad(dsh, model, { workers: ['clock'] })
   model.script(({ incoming, toolResults }) => {
     if (toolResults.length > 0) return say('OK.')
-    if (incoming.includes('Is it live')) return call('squad_finish', { summary: 'It is live.' })
+    if (incoming.includes('Is it live'))
+      return call('bash', { command: 'sleep 600', description: 'A server', run_in_background: true })
+    if (incoming.includes('(continuation')) return call('squad_finish', { summary: 'It is live.' })
     return call('squad_schedule', { action: 'check_in', when: 'after 3h', text: 'Is it live yet' })
   })
   await squad.command('configure', { objective: 'See the deploy through' })
@@ -181,5 +183,8 @@ test('an objective waits for the orchestrator’s own check-in, and outlasts a f
   await expect.poll(() => heard(model, squad)).toHaveLength(3)
   await expectNoRequest(dsh, model, squad)
   await dsh.advanceClock(3 * 60 * 60_000)
-  await expect.poll(() => objectiveOf(squad)).toMatchObject({ state: 'finished', rounds: 0 })
+  await expect.poll(() => heard(model, squad)).toHaveLength(5)
+  await expectNoRequest(dsh, model, squad)
+  await dsh.advanceClock(60 * 60_000)
+  await expect.poll(() => objectiveOf(squad)).toMatchObject({ state: 'finished', rounds: 1 })
 })

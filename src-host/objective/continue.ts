@@ -10,6 +10,8 @@ import { prompt, RETRY, roundText } from './prompts.ts'
 import { continuationOf, isPursuing, maxRounds, needsRetry, updateContinuation, type Continuation } from './record.ts'
 
 const MOST_INTERRUPTIONS = 5
+/** A job such as a server never ends, so it is not sure to wake the orchestrator. */
+const CHILD_WAIT_MS = 2 * 60 * 60_000
 const ENDS_IN_QUESTION = /[?？][\s*_`"'”’)）]{0,8}$/
 
 const STALLS = {
@@ -54,7 +56,7 @@ function isExpectingMore(view: View, known: Continuation, session: string): bool
     countOpenAsks(core, squad.id) > 0 ||
     known.held_goal !== null ||
     host.goal(session)?.armed === true ||
-    host.children(session).length > 0 ||
+    (host.children(session).length > 0 && view.now - known.since < CHILD_WAIT_MS) ||
     isWakeComing(view) ||
     progressOf(view) !== 'drained'
   )

@@ -26,6 +26,7 @@ export function followOrchestrator(tx: Tx): void {
 function noteStart(tx: Tx, known: Continuation): void {
   if (known.turn === 'running') return
   updateContinuation(tx, { turn: 'running', since: tx.now, owed: hasFailed(known.turn) ? known.owed : 0 })
+  withdrawAsks(tx, objectiveStalled, '')
   if (known.turn === null && tx.squad.objective) record(tx, 'objective.started')
 }
 
@@ -60,10 +61,7 @@ export function followCall(core: Core, member: Member, call: FinishedCall): void
 /** A message from the person settles whatever Squad wanted to ask them. One from Squad must be seen through. */
 export function followMessage(tx: Tx, from: 'person' | 'squad'): void {
   followOrchestrator(tx)
-  if (from === 'squad') {
-    updateContinuation(tx, { owed: 1 })
-    return withdrawAsks(tx, objectiveStalled, '')
-  }
+  if (from === 'squad') return updateContinuation(tx, { owed: 1 })
   if (continuationOf(tx).stopped && tx.squad.objective) record({ ...tx, actor: 'person' }, 'objective.continued')
   updateContinuation(tx, { stopped: 0, failures: 0, round_seq: null })
   withdrawOwnAsks(tx)

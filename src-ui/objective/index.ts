@@ -29,7 +29,7 @@ export const objective: Feature = {
     orchestrator_failing: {
       text: localized<AskText>(
         {
-          title: 'Orchestrator stuck',
+          title: 'Orchestrator',
           question: ({ params }) =>
             `The orchestrator’s last ${params.times} turns failed or were cut off. Workers carry on.`,
         },
