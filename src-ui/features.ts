@@ -2,6 +2,7 @@ import { board } from './board/index.ts'
 import { inbox } from './inbox/index.ts'
 import { memory } from './memory/index.ts'
 import { objective } from './objective/index.ts'
+import { review } from './review/index.ts'
 import { roster } from './roster/index.ts'
 import { schedules } from './schedules/index.ts'
 import type { Feature } from './shell/feature.ts'
@@ -14,5 +15,6 @@ export const FEATURES: Feature[] = [
   memory,
   roster,
   objective,
+  review,
   schedules,
 ]

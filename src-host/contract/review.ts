@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import * as input from './inputs.ts'
+import type { Card } from './task.ts'
 
 export const REVIEW_LIMITS = { checks: 20, criteria: 50, commandCharacters: 4_000, filesListed: 3_000 } as const
 
@@ -109,6 +110,10 @@ export interface ProjectView {
 
 export interface ReviewOverview {
   projects: ProjectView[]
+  /** Work that is with its checks, its reviewer or the merge, the oldest first. */
+  open: Card[]
+  /** Other work that has been handed in, the latest first. */
+  recent: Card[]
   /** How many tasks may wait for the person's review before nothing new starts. */
   limit: number
   waiting: number

@@ -111,7 +111,7 @@ export function saveDossier(tx: Tx, task: Task, changes: Partial<Dossier>): Doss
   const canGoStale =
     dossier.standing === 'passed' && evidence?.fingerprint && (!dossier.isolated || stage === 'reviewing')
   tx.db.run(
-    'REPLACE INTO review_tasks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
+    'REPLACE INTO review_tasks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
     tx.squad.id,
     task.id,
     task.project,
@@ -121,6 +121,7 @@ export function saveDossier(tx: Tx, task: Task, changes: Partial<Dossier>): Doss
     dossier.outside.length,
     dossier.reviews?.author ?? reviewingWorker(dossier),
     canGoStale ? evidence.at : null,
+    dossier.submission ? dossier.checkedFrom : null,
     branch?.unmerged ? branch.name : null,
     branch?.worker ?? null,
     JSON.stringify(dossier),

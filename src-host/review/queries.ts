@@ -1,9 +1,11 @@
 import { basename } from 'node:path'
 import { z } from 'zod'
+import { toCards } from '../board/cards.ts'
 import { getTask } from '../board/tasks.ts'
 import { SquadError } from '../contract/errors.ts'
 import * as input from '../contract/inputs.ts'
 import type { FileDiff, ProjectView, ReviewDetail, ReviewOverview } from '../contract/review.ts'
+import type { Card } from '../contract/task.ts'
 import { defineQuery } from '../engine/define.ts'
 import type { View } from '../engine/types.ts'
 import { openWorkers } from '../roster/workers.ts'
@@ -53,15 +55,29 @@ async function projectView(view: View, project: string): Promise<ProjectView> {
   }
 }
 
+function handedIn(view: View, which: 'open' | 'recent'): Card[] {
+  const sql = `SELECT task_id FROM review_tasks INDEXED BY handed_in
+    WHERE squad_id = ? AND (stage IS NULL) = ? AND handed_in_at IS NOT NULL
+    ORDER BY handed_in_at ${which === 'open' ? 'LIMIT 100' : 'DESC LIMIT 20'}`
+  const ids = view.db.column<number>(sql, view.squad.id, Number(which === 'recent'))
+  return toCards(
+    view,
+    ids.map((id) => getTask(view, id)),
+  )
+}
+
 export const overviewQuery = defineQuery({
   path: 'review',
-  description: "Each project's checks, isolation and squad branch, and the review limit: `{projects, limit, waiting}`.",
+  description:
+    "Work that has been handed in, the review limit, and each project's checks, isolation and squad branch: `{open, recent, limit, waiting, projects}`.",
   input: z.strictObject({}),
   async run(view): Promise<ReviewOverview> {
     const writers = openWorkers(view).filter(({ access }) => access === 'write')
     const folders = new Set([...writers.map(({ project }) => project), ...projectsWithRules(view)])
     if (folders.size === 0 && view.squad.project) folders.add(view.squad.project)
     return {
+      open: handedIn(view, 'open'),
+      recent: handedIn(view, 'recent'),
       limit: reviewLimit(view),
       waiting: countPersonReviews(view),
       projects: await Promise.all([...folders].map((project) => projectView(view, project))),

@@ -11,12 +11,14 @@ CREATE TABLE review_tasks (
   outside_count INTEGER NOT NULL,
   barred TEXT,
   checked_at INTEGER,
+  handed_in_at INTEGER,
   unmerged_branch TEXT,
   branch_worker TEXT,
   dossier TEXT NOT NULL,
   PRIMARY KEY (squad_id, task_id)
 ) STRICT;
 CREATE INDEX fresh_evidence ON review_tasks (squad_id, checked_at) WHERE checked_at IS NOT NULL;
+CREATE INDEX handed_in ON review_tasks (squad_id, stage IS NULL, handed_in_at) WHERE handed_in_at IS NOT NULL;
 CREATE INDEX unmerged_work ON review_tasks (squad_id, project, task_id) WHERE unmerged_branch IS NOT NULL;
 
 CREATE TABLE review_projects (

@@ -7,6 +7,7 @@ import { waitReason } from '../../dispatch/wait-reason.ts'
 import type { AskKind, Effect, Gate, Tx, View } from '../../engine/types.ts'
 import { enqueue } from '../../engine/writes.ts'
 import { notify } from '../../orchestrator/notices.ts'
+import { isWithin } from '../../roster/projects.ts'
 import { chatLane } from '../../roster/sessions.ts'
 import { renewSession } from '../../roster/upkeep.ts'
 import { getWorker, updateWorker } from '../../roster/workers.ts'
@@ -57,7 +58,9 @@ export function placeWriters(tx: Tx): void {
     if (rules.isolation === 'pending') {
       // Probing adds a branch, which the orchestrator may not do in a folder that the person has yet to allow.
       const lane = `probe:${tx.squad.id}:${project}`
-      const isAllowed = misplaced.some(({ state }) => state !== 'needs_consent')
+      const own = tx.squad.project
+      const isAllowed =
+        (own !== null && isWithin(own, project)) || misplaced.some(({ state }) => state !== 'needs_consent')
       if (isAllowed && !tx.db.get('SELECT 1 FROM outbox WHERE lane = ?', lane))
         enqueue(tx, probeProject, { project }, { lane })
       continue
