@@ -38,7 +38,7 @@ export const SQUAD_FILE = { format: 'dsh-squad', version: 1 } as const
 export interface SquadFile {
   format: typeof SQUAD_FILE.format
   version: number
-  squad: { name: string; objective: string | null; concurrency: number; created_at: number }
+  squad: { name: string }
   /** In the order in which they must be imported. */
   tables: Record<string, Record<string, string | number | null>[]>
 }

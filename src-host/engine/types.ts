@@ -148,7 +148,7 @@ export interface TableRule {
   through?: string
   /** Columns that hold the `id` of a row in a table listed earlier. Such ids change; task ids don't. */
   refs?: Record<string, string>
-  /** What a column must hold beyond its SQL type. */
+  /** What a column must hold beyond its SQL type. Of `squads`, only the columns named here carry over. */
   checks?: Record<string, z.ZodType>
   /** Columns to overwrite, so that the row runs nothing, allows nothing and names no session. */
   reset?(row: Values, tx: Tx): Values

@@ -26,6 +26,18 @@ const messagesQuery = defineQuery({
 export const messages = defineFeature({
   name: 'messages',
   migrations: MIGRATIONS,
+  tables: [
+    {
+      name: 'messages',
+      refs: { recipient_id: 'workers' },
+      checks: { state: z.enum(['waiting', 'read', 'finished', 'moved', 'closed']) },
+      reset: ({ state = 'waiting' }) => ({
+        state: state === 'waiting' ? 'closed' : state,
+        notice_id: null,
+        carrier: null,
+      }),
+    },
+  ],
   commands: [message],
   queries: [messagesQuery],
   effects: [steerWorker],

@@ -10,7 +10,15 @@ import { continueOrchestrator } from './continue.ts'
 import { finish } from './finish.ts'
 import { disarmGoal, holdGoal, releaseGoal, resumeGoal } from './goal.ts'
 import { continueForPerson } from './prompts.ts'
-import { continuationOf, hasFailed, maxRounds, MIGRATIONS, updateContinuation, type Continuation } from './record.ts'
+import {
+  continuationOf,
+  hasFailed,
+  maxRounds,
+  MIGRATIONS,
+  UNSEEN,
+  updateContinuation,
+  type Continuation,
+} from './record.ts'
 import { followCall, followMessage, followOrchestrator } from './turns.ts'
 
 function stateOf(view: View, { turn, stopped }: Continuation): ObjectiveState {
@@ -80,6 +88,10 @@ const objectiveQuery = defineQuery({
 export const objective = defineFeature({
   name: 'objective',
   migrations: MIGRATIONS,
+  tables: [
+    { name: 'finished_objectives' },
+    { name: 'continuations', reset: () => ({ ...UNSEEN, session: null, rounds: 0 }) },
+  ],
   commands: [finish, objectiveContinue, objectiveRounds],
   queries: [objectiveQuery],
   effects: [disarmGoal, resumeGoal],

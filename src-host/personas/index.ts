@@ -1,3 +1,4 @@
+import * as input from '../contract/inputs.ts'
 import { defineFeature } from '../engine/define.ts'
 import { listed } from '../engine/text.ts'
 import type { View } from '../engine/types.ts'
@@ -38,6 +39,14 @@ function savedPersonas(view: View): string | undefined {
 export const personas = defineFeature({
   name: 'personas',
   migrations: [SCHEMA],
+  tables: [
+    {
+      name: 'squads',
+      checks: { planner_folder: input.fullPath.nullable(), delegation_depth: delegationSet.input.shape.depth },
+    },
+    { name: 'personas', leftOut: 'the library is shared by every squad' },
+    { name: 'teams', leftOut: 'the library is shared by every squad' },
+  ],
   commands: [
     personaSave,
     personaDelete,

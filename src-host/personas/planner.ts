@@ -75,7 +75,7 @@ function applyToMembers(tx: Tx): void {
 /** A chat in another folder can take the squad over. */
 export function followOrchestratorFolder(tx: Tx): void {
   const { planner_folder: covered, project } = tx.squad
-  if (covered === null || covered === project) return
+  if (covered === null || project === null || covered === project) return
   cover(tx, project)
   applyToMembers(tx)
 }

@@ -64,7 +64,7 @@ export const NO_WORK = {
   outside: [],
 } satisfies Partial<Dossier>
 
-const EMPTY: Dossier = {
+export const EMPTY: Dossier = {
   ...NO_WORK,
   criteria: [],
   checks: [],

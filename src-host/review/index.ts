@@ -19,11 +19,13 @@ import { checksFailed, checksNotRun, followStatus, handIn } from './pipeline.ts'
 import { diffQuery, overviewQuery, reviewQuery } from './queries.ts'
 import { decide, followReviewTask, REVIEW_GATES, reviewAsk } from './reviewers.ts'
 import { MIGRATIONS } from './schema.ts'
+import { TABLES } from './tables.ts'
 import { saveTerms } from './terms.ts'
 
 export const review = defineFeature({
   name: 'review',
   migrations: MIGRATIONS,
+  tables: TABLES,
   commands: [project, recheck, setReviewLimit, merge.command, cleanUp.command],
   queries: [overviewQuery, reviewQuery, diffQuery],
   effects: [

@@ -19,7 +19,7 @@ export interface Rules extends Pick<ProjectView, 'isolation' | 'reason' | 'setup
   outcome: { refused: boolean; message: string } | null
 }
 
-const DEFAULTS: Rules = {
+export const DEFAULTS: Rules = {
   isolation: 'off',
   reason: null,
   setup: null,

@@ -17,8 +17,13 @@ import { findWorker, getWorker, newSessionId, openWorkers, personaOf, UNASSIGNED
 
 const RESERVED = ['person', 'orchestrator', 'squad', UNASSIGNED]
 
+export const workerName = input.name.refine(
+  (name) => !RESERVED.includes(name.toLowerCase()),
+  'is reserved; choose another',
+)
+
 export const NewWorker = z.strictObject({
-  name: input.name.refine((name) => !RESERVED.includes(name.toLowerCase()), 'is reserved; choose another'),
+  name: workerName,
   project: input.folder.optional().describe('Workspace name or folder. Default: yours'),
   persona: input.longText
     .optional()

@@ -4,10 +4,12 @@ import { previewQuery, runsQuery, schedulesQuery } from './queries.ts'
 import { dropRelease } from './release.ts'
 import { endHeartbeats, isWakeScheduled, runDue } from './run.ts'
 import { MIGRATIONS } from './schedules.ts'
+import { TABLES } from './tables.ts'
 
 export const schedules = defineFeature({
   name: 'schedules',
   migrations: MIGRATIONS,
+  tables: TABLES,
   commands: [schedule, scheduleUpdate],
   queries: [schedulesQuery, runsQuery, previewQuery],
   onTick: [runDue],

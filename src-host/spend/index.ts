@@ -18,11 +18,13 @@ import {
 import { endIdleOutages, holdOnQuota, providerQuota } from './quota.ts'
 import { MIGRATIONS } from './schema.ts'
 import { flagStuckWorkers, stuck } from './stuck.ts'
+import { TABLES } from './tables.ts'
 import { clearTrips, followTask, spendLimit, tripAllReached } from './trips.ts'
 
 export const spend = defineFeature({
   name: 'spend',
   migrations: MIGRATIONS,
+  tables: TABLES,
   commands: [limitsSet, limitRaise, pricesSet],
   queries: [spendQuery, budgetsQuery, taskSpendQuery, exportQuery],
   globalQueries: [pricesQuery],

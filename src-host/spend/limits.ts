@@ -13,7 +13,7 @@ import { raiseAndResume, tripAllReached } from './trips.ts'
 const count = z.number().int().min(1).max(1e12)
 const money = z.number().min(0.0001).max(1e12)
 const Allowance = z.strictObject({ tokens: count.nullish(), requests: count.nullish(), cost: money.nullish() })
-const LimitsInput = z.strictObject({ task: Allowance, worker: Allowance, squad: Allowance }).partial()
+export const LimitsInput = z.strictObject({ task: Allowance, worker: Allowance, squad: Allowance }).partial()
 
 function setLimits(tx: Tx, changes: z.output<typeof LimitsInput>) {
   const limits = structuredClone(limitsOf(tx))

@@ -4,9 +4,11 @@ import { label, rankOf } from '../board/marks.ts'
 import { getTask } from '../board/tasks.ts'
 import * as input from '../contract/inputs.ts'
 import { LIMITS } from '../contract/limits.ts'
+import { ToolList } from '../contract/personas.ts'
 import { CLOSED_STATUSES, PRIORITIES, TASK_STATUSES } from '../contract/task.ts'
 import { normalizeScopes } from '../dispatch/scopes.ts'
 import type { TableRule, Tx } from '../engine/types.ts'
+import { workerName } from '../roster/spawn.ts'
 import { newSessionId } from '../roster/workers.ts'
 import type { Values } from '../store/db.ts'
 
@@ -44,7 +46,15 @@ function pastSeq({ db, squad }: Tx): number {
 
 export const CORE_TABLES: TableRule[] = [
   { name: 'schema_versions', leftOut: "the database's own" },
-  { name: 'squads', leftOut: "the file's heading holds what carries over" },
+  {
+    name: 'squads',
+    checks: {
+      name: input.name,
+      objective: input.longText.nullable(),
+      concurrency: z.number().int().min(1).max(LIMITS.workersPerSquad),
+      created_at: z.number().int().min(0),
+    },
+  },
   {
     name: 'projects',
     checks: { path: input.fullPath, isolated: input.flag },
@@ -53,13 +63,11 @@ export const CORE_TABLES: TableRule[] = [
   {
     name: 'workers',
     checks: {
-      name: input.name.refine(
-        (name) => !['-', 'person', 'orchestrator', 'squad'].includes(name.toLowerCase()),
-        'is reserved',
-      ),
+      name: workerName,
       access: z.enum(['read-only', 'write']),
       role: input.name,
       persona: input.longText,
+      tools: input.jsonOf(ToolList),
     },
     reset: () => ({ session_id: newSessionId(), state: 'needs_consent', has_history: 0, folder: null }),
   },

@@ -1,12 +1,12 @@
 import { z } from 'zod'
-import { SQUAD_FILE, type SquadFile } from '../contract/transfer.ts'
+import { SQUAD_FILE } from '../contract/transfer.ts'
 import { priorityOf } from '../board/marks.ts'
 import { defineQuery } from '../engine/define.ts'
 import { csvDownload, download } from '../engine/downloads.ts'
 import type { TableRule, View } from '../engine/types.ts'
 import type { Db, Values } from '../store/db.ts'
 import type { Task } from '../store/rows.ts'
-import { carriedTables, columnsOf, rowsOfSquad } from './tables.ts'
+import { carriedTables, columnsOf, headingShape, rowsOfSquad } from './tables.ts'
 
 const BATCH = { rows: 250, characters: 500_000 }
 
@@ -91,10 +91,7 @@ function* tableJson(db: Db, rule: TableRule, squadId: number): Generator<string>
 }
 
 function* squadJson(db: Db, { core, squad: { id } }: View): Generator<string> {
-  const squad = db.get<SquadFile['squad']>(
-    'SELECT name, objective, concurrency, created_at FROM squads WHERE id = ?',
-    id,
-  )
+  const squad = db.get(`SELECT ${Object.keys(headingShape(core)).join()} FROM squads WHERE id = ?`, id)
   yield `${JSON.stringify({ ...SQUAD_FILE, squad }).slice(0, -1)},"tables":{`
   for (const [index, rule] of carriedTables(core).entries()) {
     yield `${index > 0 ? ',' : ''}\n"${rule.name}":[`

@@ -1,4 +1,6 @@
+import { isAbsolute } from 'node:path'
 import { z } from 'zod'
+import { getTask } from '../board/tasks.ts'
 import { SquadError } from '../contract/errors.ts'
 import * as input from '../contract/inputs.ts'
 import { clip, messageOf } from '../engine/text.ts'
@@ -30,6 +32,7 @@ export function addRows(tx: Tx, rule: TableRule, rows: unknown[], folders: Folde
   // Links are resolved now, so that the folder the person is asked about is the one that workers get.
   const here = (path: string) => {
     const named = (Object.hasOwn(folders, path) && folders[path]) || path
+    if (!isAbsolute(named)) return named
     if (!resolved.has(named)) resolved.set(named, realFolder(named) ?? named)
     return String(resolved.get(named))
   }
@@ -41,6 +44,7 @@ export function addRows(tx: Tx, rule: TableRule, rows: unknown[], folders: Folde
     const usual = isFolder ? input.fullPath : /(^|_)at$/.test(column) ? moment : cell
     const { data, error } = (value === null ? cell : (rule.checks?.[column] ?? usual)).safeParse(value)
     if (error) throw new Error(`"${column}" is wrong: ${error.issues[0]?.message}`)
+    if (column === 'task_id' && data !== null) getTask(tx, Number(data))
     const table = rule.refs?.[column]
     const sql = 'SELECT new_id FROM imported_ids WHERE squad_id = ? AND name = ? AND old_id = ?'
     const stored = data as Values[string]

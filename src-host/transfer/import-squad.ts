@@ -6,6 +6,7 @@ import * as input from '../contract/inputs.ts'
 import { LIMITS } from '../contract/limits.ts'
 import { SQUAD_FILE } from '../contract/transfer.ts'
 import { defineCommand } from '../engine/define.ts'
+import { parseInput } from '../engine/execute.ts'
 import { clip } from '../engine/text.ts'
 import type { Core, Tx } from '../engine/types.ts'
 import { record, updateSquad } from '../engine/writes.ts'
@@ -15,19 +16,14 @@ import { findSquad, toSquadView } from '../roster/squads.ts'
 import { openWorkers } from '../roster/workers.ts'
 import { unreadable } from './formats/entry.ts'
 import { addRows } from './import-rows.ts'
-import { allTables, carriedTables, rowsOfSquad } from './tables.ts'
+import { allTables, carriedTables, headingShape, rowsOfSquad } from './tables.ts'
 
 // A large file comes in parts, which fill a hidden squad. It appears only once the last part has passed its checks.
 
 const File = z.object({
   format: z.literal(SQUAD_FILE.format, 'does not say that this is an exported squad'),
   version: z.literal(SQUAD_FILE.version, 'is that of another Squad; update Squad to import the file'),
-  squad: z.object({
-    name: input.name,
-    objective: input.longText.nullable(),
-    concurrency: z.number().int().min(1).max(LIMITS.workersPerSquad),
-    created_at: z.number().int().min(0),
-  }),
+  squad: z.looseObject({ name: input.name }),
   tables: z.record(z.string(), z.array(z.unknown())),
 })
 
@@ -80,7 +76,7 @@ function reveal(tx: Tx, heading: z.output<typeof File>['squad'], name: string | 
   const last_task_id = Number(db.value('SELECT max(id) FROM tasks WHERE squad_id = ?', squad.id))
   const isTaken = findSquad(core, heading.name) !== undefined
   updateSquad(tx, {
-    ...heading,
+    ...parseInput(z.object({ squad: z.object(headingShape(core)) }), { squad: heading }).squad,
     name: name ?? (isTaken ? freeName(core, heading.name) : heading.name),
     last_task_id,
     importing: 0,

@@ -50,7 +50,7 @@ function accessFor(view: View, task: Task, { submission }: Dossier): Access {
   const { squad } = view
   const author = submission ? findWorker(view, submission.by) : undefined
   const isAllowed = author
-    ? author.access === 'write'
+    ? author.access === 'write' && author.state !== 'needs_consent'
     : (squad.project !== null && isWithin(squad.project, task.project)) ||
       openWorkers(view).some(
         ({ project, access, state }) => project === task.project && access === 'write' && state !== 'needs_consent',
