@@ -6,6 +6,7 @@ import { review } from './review/index.ts'
 import { roster } from './roster/index.ts'
 import { schedules } from './schedules/index.ts'
 import type { Feature } from './shell/feature.ts'
+import { spend } from './spend/index.ts'
 
 /** Everything that adds to the panel. Contributions to one place are drawn in this order. */
 // prettier-ignore
@@ -17,4 +18,5 @@ export const FEATURES: Feature[] = [
   objective,
   review,
   schedules,
+  spend,
 ]

@@ -54,7 +54,7 @@ test('a loop is steered, then paused with its evidence within 15 requests, until
   await squad.until('ben', 'cancelled')
 
   await test.step('the orchestrator is held to the same rule', async () => {
-    await eventually('the orchestrator to rest', () => squad.untilAtRest(squad.chat).then(() => true))
+    await squad.untilAtRest(squad.chat)
     const before = model.requestsOf(squad.chat).length
     model.script(() => call('glob', { pattern: '*.c' }))
     await dsh.prompt(squad.chat, 'Find it.')
@@ -72,51 +72,50 @@ test('polling, a long build, a slow stream, compaction, a chat and idleness trip
   model,
 }) => {
   const folder = await dsh.project('crew', { 'job.lock': '', 'build.lock': '' })
-  const squad = await startSquad(dsh, model, { folder, workers: ['ada', 'idle'] })
+  const squad = await startSquad(dsh, model, { folder, workers: ['ada', 'idle', 'mute'] })
   const ada = (await squad.worker('ada')).session_id
-  const waitFor = (file) => `until [ ! -e ${file} ]; do /bin/sl''eep 0.05; done`
+  const waitFor = (file) => `while [ -e ${file} ]; do sleep 0.05; done`
   const steps = [
     () => bash(waitFor('job.lock'), { run_in_background: true }),
     ...Array.from({ length: 16 }, () => () => call('job_output', { job_id: 'bash-1' })),
     () => bash(waitFor('build.lock'), { timeoutMs: 60_000 }),
     () => call('subagent', { description: 'Look', prompt: 'Look around.', run_in_background: false }),
-    () => ({ text: 'word '.repeat(5_000), wordMs: 5 }),
+    () => ({ text: 'word '.repeat(5_000), wordMs: 10 }),
   ]
-  model.script(({ sessionId, isCompaction }) => {
+  model.script(({ sessionId, worker, isCompaction }) => {
+    if (worker === 'mute') return gate()
     if (isCompaction) return say('The story so far.')
     return sessionId === ada ? (steps.shift()?.() ?? report('Done')) : say('Nothing here.')
   })
-  /** Lets time pass, and Squad see it: an idle worker's release would not show, but a fresh tick's work does. */
-  async function pass(ms) {
-    await dsh.advanceClock(ms)
-    const ticks = Date.now() + 300
-    await eventually('a few ticks', () => Date.now() > ticks)
+  /** The silent worker's flag shows that Squad has seen the time pass, and it must be the only one. */
+  async function pass(minutes) {
+    await eventually('the silent request', () => model.requestsOf('mute').some(({ endedAt }) => !endedAt))
+    await dsh.advanceClock(minutes * MINUTE_MS)
+    await expect.poll(() => squad.asks()).toMatchObject([{ kind: 'stuck', asker: 'mute' }])
+    expect(await squad.task('mute')).toMatchObject({ status: 'running', stuck: true })
+    const asked = model.requestsOf('mute').length
+    await squad.answer((await squad.asks())[0], 'interrupt')
+    await eventually('another try', () => model.requestsOf('mute')[asked])
   }
-  await squad.create({ key: 'long', assignee: 'ada' })
+  await squad.create(
+    { key: 'mute', assignee: 'mute', write_scopes: ['m'] },
+    { key: 'long', assignee: 'ada', write_scopes: ['l'] },
+  )
 
   await eventually('the build', async () => (await squad.worker('ada')).activity?.target?.includes('build.lock'))
   expect(model.requestsOf('ada').at(-1).toolResults[0].text).toContain('[status: running]')
-  await pass(40 * MINUTE_MS)
-  expect(await squad.asks()).toEqual([])
+  await pass(40)
   await rm(join(folder, 'job.lock'))
   await rm(join(folder, 'build.lock'))
 
   await eventually('the slow stream', () => steps.length === 0)
-  for (let minutes = 0; minutes < 20; minutes += 10) await pass(10 * MINUTE_MS)
+  await pass(20)
   expect(await squad.task('long')).toMatchObject({ status: 'running', attempts: [{ outcome: null }] })
   expect(await squad.asks()).toEqual([])
   expect(steerIn(model.requests)).toBe(-1)
 
-  const silence = gate()
-  model.cue(ada, () => ({ holdUntil: silence }))
-  const streamed = model.requestsOf(ada).length
+  await squad.command('task_update', { id: 'mute', action: 'cancel' })
   await squad.command('stop', { scope: 'turn', name: 'ada' })
-  await eventually('the silent request', () => model.requestsOf(ada)[streamed])
-  await pass(0)
-  await dsh.advanceClock(16 * MINUTE_MS)
-  const ask = await squad.untilAsk({ kind: 'stuck', asker: 'ada' })
-  expect(await squad.task('long')).toMatchObject({ status: 'running', stuck: true })
-  await squad.answer(ask, 'interrupt')
   expect((await squad.until('long', 'done')).attempts).toHaveLength(1)
 
   for (let message = 0; message < 8; message++) {
@@ -132,7 +131,7 @@ test('polling, a long build, a slow stream, compaction, a chat and idleness trip
   expect(steerIn(model.requests)).toBe(-1)
 
   const ledger = await (await fetch(dsh.routeUrl('spend/export'))).text()
-  expect(ledger).toMatch(/,ada,yes,1,long,.*,turn,\d+/)
+  expect(ledger).toMatch(/,ada,yes,2,long,.*,turn,\d+/)
   expect(ledger).toMatch(/,ada,no,.*,compaction,\d+/)
   expect(ledger.match(/,(turn|compaction),/g)).toHaveLength(model.requests.length)
 })

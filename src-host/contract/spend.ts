@@ -1,6 +1,8 @@
 export const QUANTITIES = ['tokens', 'requests', 'cost'] as const
 export type Quantity = (typeof QUANTITIES)[number]
 
+export const TOKEN_KINDS = ['input', 'output', 'cache_read', 'cache_write'] as const
+
 /** How much of each quantity may be spent. Null is no limit. */
 export type Allowance = Record<Quantity, number | null>
 
@@ -44,6 +46,8 @@ export interface Gauge {
   key: string
   quantity: Quantity
   used: number
+  /** Requests that `used` leaves out, for lack of a price or of any usage. */
+  uncounted: number
   limit: number
 }
 

@@ -55,13 +55,19 @@ export function gaugesOf(view: View, budget: Budget): Gauge[] {
   const day = dayFor(view, budget)
   const usage = usageOf(view, { scope, day, key })
   const used = { tokens: usage.tokens ?? 0, requests: usage.requests, cost: usage.known_cost }
+  const uncounted = {
+    tokens: usage.tokens === null ? usage.unmetered : 0,
+    requests: 0,
+    cost: usage.unpriced + usage.unmetered,
+  }
   const sql = 'SELECT * FROM spend_raises WHERE squad_id = ? AND scope = ? AND day = ? AND key = ?'
   const raises = view.db.all<{ quantity: string; extra: number }>(sql, view.squad.id, scope, day, key)
   return QUANTITIES.flatMap((quantity) => {
     const base = allowance[quantity]
     if (base == null) return []
     const extra = raises.find((granted) => granted.quantity === quantity)?.extra ?? 0
-    return { scope, key, quantity, used: used[quantity], limit: Math.round((base + extra) * COST_UNITS) / COST_UNITS }
+    const limit = Math.round((base + extra) * COST_UNITS) / COST_UNITS
+    return { scope, key, quantity, used: used[quantity], uncounted: uncounted[quantity], limit }
   })
 }
 

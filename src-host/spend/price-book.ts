@@ -1,14 +1,13 @@
 import { z } from 'zod'
 import * as input from '../contract/inputs.ts'
-import { MOST_PRICES, type Price, type PriceBook } from '../contract/spend.ts'
+import { MOST_PRICES, TOKEN_KINDS, type Price, type PriceBook } from '../contract/spend.ts'
 import type { Db } from '../store/db.ts'
 import { COST_UNITS } from './totals.ts'
 
 const EMPTY: PriceBook = { currency: 'USD', time_zone: 'UTC', prices: [] }
 const ANY_MODEL = '*'
-const KINDS = ['input', 'output', 'cache_read', 'cache_write'] as const
 
-export type Tokens = Record<(typeof KINDS)[number], number>
+export type Tokens = Record<(typeof TOKEN_KINDS)[number], number>
 
 const clocks = new Map<string, Intl.DateTimeFormat>()
 
@@ -86,6 +85,6 @@ export function costOf(book: PriceBook, request: Tokens & { provider: string; mo
     .filter((candidate) => candidate.model === ANY_MODEL || sameName(candidate.model, request.model))
     .filter(applies)
     .toSorted((a, b) => precision(b) - precision(a))
-  if (!price || KINDS.some((kind) => request[kind] > 0 && price[kind] === undefined)) return null
-  return Math.round(KINDS.reduce((sum, kind) => sum + request[kind] * (price[kind] ?? 0), 0) * (COST_UNITS / 1e6))
+  if (!price || TOKEN_KINDS.some((kind) => request[kind] > 0 && price[kind] === undefined)) return null
+  return Math.round(TOKEN_KINDS.reduce((sum, kind) => sum + request[kind] * (price[kind] ?? 0), 0) * (COST_UNITS / 1e6))
 }
