@@ -1,7 +1,7 @@
 import { decidePermission, mirrorQuestions } from './asks/mirrors.ts'
 import { admit } from './dispatch/admission.ts'
 import { confirmReport } from './dispatch/report.ts'
-import type { HostListener } from './dsh/host.ts'
+import type { HostListener, Step } from './dsh/host.ts'
 import type { Engine } from './engine/engine.ts'
 import { paragraphs } from './engine/text.ts'
 import type { Member } from './engine/types.ts'
@@ -15,10 +15,13 @@ export function listenerFor(engine: Engine): HostListener {
     return member && work(member)
   }
   const nameOf = ({ squadId }: Member) => engine.view(squadId).squad.name
+  // A request that can't be saved can't be held to a limit.
+  const admitIfCountable = (member: Member, step: Step) =>
+    engine.problems().length > 0 && step.stepsSincePerson !== 0 ? 'hold' : admit(engine, member, step)
   return {
     roleOf: (session) => roleOf(engine, session),
     isCurrent: (id) => engine.writable && engine.db.get('SELECT 1 FROM outbox WHERE message_id = ?', id) !== undefined,
-    admit: (step) => ifMember(step.session, (member) => admit(engine, member, step)) ?? 'allow',
+    admit: (step) => ifMember(step.session, (member) => admitIfCountable(member, step)) ?? 'allow',
     stepStarted: (step) =>
       ifMember(step.session, (member) =>
         paragraphs(...engine.parts('onStep').map((part) => part(engine, member, step))),

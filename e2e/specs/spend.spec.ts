@@ -148,6 +148,7 @@ test.describe('with two providers', () => {
   })
 
   test("an empty quota pauses that provider's work under one ask, and it resumes unaided", async ({ dsh, model }) => {
+    await expect.poll(async () => (await dsh.get('catalog')).models).toContain('other/spare')
     const squad = await startSquad(dsh, model, { workers: ['ada', 'ben', { name: 'cy', model: 'other/spare' }] })
     let isEmpty = true
     model.script((request) => {

@@ -150,7 +150,9 @@ export interface ModelError {
 }
 
 /** Whether the provider refused because the account's quota or balance is used up. */
-export const isQuotaError = ({ code, status }: ModelError): boolean => code === 'QUOTA' || status === 402
+export const isQuotaError = ({ code, status, message }: ModelError): boolean =>
+  // Only DeepSeek's adapter gives the status a field; the others start the message with it.
+  code === 'QUOTA' || status === 402 || /^402\b/.test(message)
 
 export type TurnEnd = { endedAt: number; lastWords: string; byPerson: boolean; hadChildren: boolean } & (
   | { kind: 'finished' }

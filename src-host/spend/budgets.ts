@@ -1,6 +1,6 @@
 import { QUANTITIES, type Allowance, type BudgetScope, type Gauge, type SpendLimits } from '../contract/spend.ts'
 import type { Tx, View } from '../engine/types.ts'
-import { ALL_TIME, COST_UNITS, dayOf, lineageOf, usageOf } from './totals.ts'
+import { ALL_TIME, COST_UNITS, dayOf, lineageOf, usageOf, WEIGHTED_TOKENS } from './totals.ts'
 
 export const DEFAULT_LIMITS: SpendLimits = {
   task: { tokens: 10_000_000, requests: 300, cost: null },
@@ -76,6 +76,15 @@ export function firstReached(view: View, budgets: Budget[]): Gauge | undefined {
     .values()
     .flatMap((budget) => gaugesOf(view, budget))
     .find(isReached)
+}
+
+/** The workers, in lower case, who are at their day's limit unless it was raised. One read serves them all. */
+export function workersAtLimit(view: View): Set<string> {
+  const { tokens, requests, cost } = limitsOf(view).worker
+  const sql = `SELECT key FROM spend_totals WHERE squad_id = ? AND scope = 'worker' AND day = ?
+    AND (${WEIGHTED_TOKENS} >= ? OR requests >= ? OR cost / ${COST_UNITS} >= ?)`
+  const names = view.db.column<string>(sql, view.squad.id, dayOf(view.now), tokens, requests, cost)
+  return new Set(names.map((name) => name.toLowerCase()))
 }
 
 /** Allows the usual amount once more, on top of what is spent, of each quantity that is used up. */

@@ -1,10 +1,12 @@
 import type { Gauge } from '../contract/spend.ts'
 import type { WaitReason } from '../contract/task.ts'
+import type { Floor } from '../dispatch/floor.ts'
 import type { Step } from '../dsh/host.ts'
 import type { Core, Gate, Member, Tx, View } from '../engine/types.ts'
 import { notify } from '../orchestrator/notices.ts'
+import type { Worker } from '../store/rows.ts'
 import { followStep, isLooping, pauseIfLooping } from './breaker.ts'
-import { budgetsOf, firstReached, SQUAD, taskBudgets } from './budgets.ts'
+import { budgetsOf, firstReached, SQUAD, taskBudgets, workersAtLimit } from './budgets.ts'
 import { latestStep } from './ledger.ts'
 import { memory } from './memory.ts'
 import { isBackingOff, quotaGate } from './quota.ts'
@@ -24,13 +26,21 @@ const asReason = (gauge: Gauge | undefined): WaitReason | undefined => gauge && 
 const ifLooping = (view: View, subject: string | number): WaitReason | undefined =>
   isLooping(view, subject) ? { code: 'looping' } : undefined
 
+const dailyLimits = new WeakMap<Floor, { squad: Gauge | undefined; workers: Set<string> }>()
+
+/** Asked of every free worker in every transaction, so what they share is read once. */
+function dailyLimitOf(floor: Floor, { name }: Worker): Gauge | undefined {
+  const { view } = floor
+  const known = dailyLimits.get(floor) ?? { squad: firstReached(view, [SQUAD]), workers: workersAtLimit(view) }
+  dailyLimits.set(floor, known)
+  return known.workers.has(name.toLowerCase()) ? firstReached(view, budgetsOf(view, name)) : known.squad
+}
+
 export const GATES: Gate[] = [
   {
     per: 'worker',
     check: (floor, worker) =>
-      asReason(firstReached(floor.view, budgetsOf(floor.view, worker.name))) ??
-      ifLooping(floor.view, worker.session_id) ??
-      quotaGate(floor, worker),
+      asReason(dailyLimitOf(floor, worker)) ?? ifLooping(floor.view, worker.session_id) ?? quotaGate(floor, worker),
   },
   {
     per: 'task',

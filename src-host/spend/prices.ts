@@ -8,7 +8,7 @@ import { revise, type Entry } from './ledger.ts'
 import { PriceBookInput, readPriceBook } from './price-book.ts'
 import { tripAllReached } from './trips.ts'
 
-const ENTRIES_AT_ONCE = 200
+const ENTRIES_AT_ONCE = 100
 
 interface Repricing {
   /** Newest first, so that today's limits are right soonest. */

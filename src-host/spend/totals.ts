@@ -8,6 +8,8 @@ export type Sums = Record<(typeof SUMS)[number], number>
 export const NOTHING = Object.fromEntries(SUMS.map((name) => [name, 0])) as Sums
 export const COST_UNITS = 1e9
 export const ALL_TIME = ''
+/** `Usage.tokens` in SQL. */
+export const WEIGHTED_TOKENS = 'input + output + cache_write + cache_read / 10'
 
 /** One running sum. */
 export interface Account {
@@ -69,7 +71,7 @@ export function usageSince(view: View, scope: Account['scope'], firstDay: string
 
 export function heaviestTasks({ db, squad }: View, limit: number): [id: number, usage: Usage][] {
   const sql = `SELECT * FROM spend_totals INDEXED BY heaviest_tasks WHERE squad_id = ? AND scope = 'task'
-    ORDER BY input + output + cache_write + cache_read / 10 DESC, requests DESC LIMIT ?`
+    ORDER BY ${WEIGHTED_TOKENS} DESC, requests DESC LIMIT ?`
   return db.all<Sums & Account>(sql, squad.id, limit).map((row) => [Number(row.key), toUsage(row)])
 }
 
