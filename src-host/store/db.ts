@@ -4,6 +4,12 @@ export type Values = Record<string, SQLInputValue>
 
 const ROWS_AN_INSERT = 50
 
+/**
+ * SQLite compiles a statement again at every run if a parameter's value could change the plan, as in a LIMIT or beside a
+ * partial index. A unary plus hides the value from the planner and changes nothing else.
+ */
+const withOpaqueParameters = (sql: string) => sql.replace(/'[^']*'|(\?)/g, (text, mark) => (mark ? '+?' : text))
+
 /** Rows come as arrays and are named here, which is several times faster than having `node:sqlite` build objects. */
 class Statement {
   readonly native: StatementSync
@@ -145,7 +151,7 @@ export class Db {
 
   #prepare(sql: string): Statement {
     let statement = this.#statements.get(sql)
-    if (!statement) this.#statements.set(sql, (statement = new Statement(this.#connection.prepare(sql))))
+    if (!statement) this.#statements.set(sql, (statement = new Statement(this.#connection.prepare(withOpaqueParameters(sql)))))
     return statement
   }
 }
