@@ -35,7 +35,8 @@ export function listenerFor(engine: Engine): HostListener {
     changed: (session) =>
       ifMember(session, (member) => {
         // An empty transaction still settles, which is what reacts to the change.
-        engine.transact(member.squadId, () => {})
+        if (member.worker && engine.host.isBusy(session)) engine.keepBooks(member.squadId, () => {})
+        else engine.transact(member.squadId, () => {})
         if (engine.isWatched()) engine.announce({ type: 'stale', squad: nameOf(member) })
       }),
     activity(session, activity) {

@@ -12,6 +12,8 @@ import type { Caller, Core, Feature, Part, PartName, Tx, View } from './types.ts
 const READ_ONLY =
   'Another DSH is running Squad from this home, so this one can only read. It takes over when the other one stops.'
 
+const LATE_SETTLE_MS = 50
+
 export interface EngineOptions {
   store: Store
   host: Host
@@ -34,6 +36,8 @@ export class Engine implements Core {
   readonly #watchers = new Set<Watcher>()
   readonly #waiters = new Set<() => void>()
   readonly #closing = new AbortController()
+  readonly #unsettled = new Set<number>()
+  #settling: NodeJS.Timeout | undefined
   #storageProblem: string | undefined
   #started = false
 
@@ -75,17 +79,22 @@ export class Engine implements Core {
     work: (tx: Tx) => Result,
     caller: Caller = { kind: 'squad' },
   ): Result {
-    if (this.closed.aborted) throw new SquadError('unavailable', 'Squad is restarting. Try again in a moment.')
-    if (!this.writable) throw new SquadError('read_only', READ_ONLY)
-    const result = this.#commit(() => {
-      const view = this.view(typeof squad === 'number' ? squad : squad())
-      const value = work({ ...view, caller, actor: caller.kind === 'worker' ? caller.worker.name : actorOf(caller) })
-      const own: Tx = { ...view, caller: { kind: 'squad' }, actor: 'squad' }
-      if (!view.squad.importing) for (const settle of this.parts('settle')) settle(own)
+    return this.#change(squad, caller, (tx) => {
+      const value = work(tx)
+      const own: Tx = { ...tx, caller: { kind: 'squad' }, actor: 'squad' }
+      if (!tx.squad.importing) for (const settle of this.parts('settle')) settle(own)
+      this.#unsettled.delete(tx.squad.id)
       return value
     })
-    this.outbox.schedule()
-    queueMicrotask(() => this.#notify())
+  }
+
+  keepBooks<Result>(squadId: number, work: (tx: Tx) => Result): Result {
+    const result = this.#change(squadId, { kind: 'squad' }, work)
+    this.#unsettled.add(squadId)
+    this.#settling ??= setTimeout(() => {
+      this.#settling = undefined
+      for (const id of this.#unsettled) this.guard(() => this.transact(id, () => {}))
+    }, LATE_SETTLE_MS).unref()
     return result
   }
 
@@ -165,6 +174,18 @@ export class Engine implements Core {
   close(): void {
     this.outbox.close()
     this.#closing.abort()
+  }
+
+  #change<Result>(squad: number | (() => number), caller: Caller, work: (tx: Tx) => Result): Result {
+    if (this.closed.aborted) throw new SquadError('unavailable', 'Squad is restarting. Try again in a moment.')
+    if (!this.writable) throw new SquadError('read_only', READ_ONLY)
+    const actor = caller.kind === 'worker' ? caller.worker.name : actorOf(caller)
+    const result = this.#commit(() =>
+      work({ ...this.view(typeof squad === 'number' ? squad : squad()), caller, actor }),
+    )
+    this.outbox.schedule()
+    queueMicrotask(() => this.#notify())
+    return result
   }
 
   #commit<Result>(work: () => Result): Result {

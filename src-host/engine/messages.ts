@@ -19,7 +19,7 @@ export async function sendOnce<Payload>(
     if (!row.sent) core.transact(row.squad_id, (tx) => (setSent(tx, 1), effect.consumed?.(tx, row)))
     return
   }
-  const message = core.transact(row.squad_id, (tx) => {
+  const message = core.keepBooks(row.squad_id, (tx) => {
     if (row.sent) setSent(tx, 0)
     row.sent = 0
     // Opening the session took time, in which the row may have gone stale or the person may have started a turn.

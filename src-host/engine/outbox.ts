@@ -1,7 +1,7 @@
 import { PermanentError } from '../dsh/host.ts'
 import type { OutboxRow } from '../store/rows.ts'
 import { messageOf } from './text.ts'
-import type { Core, Effect, View } from './types.ts'
+import type { Core, Effect, Tx, View } from './types.ts'
 import { parseRow } from './writes.ts'
 
 const RETRY_DELAYS_MS = [250, 1_000, 4_000]
@@ -42,7 +42,7 @@ export class Outbox {
   markConsumed(messageId: string): void {
     const stored = this.#core.db.get<OutboxRow<string>>('SELECT * FROM outbox WHERE message_id = ?', messageId)
     if (!stored || stored.sent) return
-    this.#core.transact(stored.squad_id, (tx) => {
+    this.#core.keepBooks(stored.squad_id, (tx) => {
       tx.db.update('outbox', { id: stored.id }, { sent: 1 })
       this.#effectOf(stored).consumed?.(tx, parseRow(stored))
     })
@@ -93,9 +93,10 @@ export class Outbox {
 
   /** A row that a command deleted meanwhile is stale, so its result changes nothing. */
   #finish(row: OutboxRow, commit?: Parameters<Core['transact']>[1]): void {
-    this.#core.transact(row.squad_id, (tx) => {
-      if (tx.db.run('DELETE FROM outbox WHERE id = ?', row.id) > 0) commit?.(tx)
-    })
+    const remove = (tx: Tx) => tx.db.run('DELETE FROM outbox WHERE id = ?', row.id) > 0
+    // A message that has been read has set its session running, so nothing else can start yet.
+    if (!commit && this.#effectOf(row).consumed) this.#core.keepBooks(row.squad_id, remove)
+    else this.#core.transact(row.squad_id, (tx) => remove(tx) && commit?.(tx))
   }
 
   #retry(effect: Effect, row: OutboxRow, error: unknown): void {

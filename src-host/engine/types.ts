@@ -20,6 +20,8 @@ export interface Core {
   view(squadId: number): View
   /** One transaction: `work`, then the settle steps, then the commit. The outbox runs afterwards. */
   transact<Result>(squadId: number, work: (tx: Tx) => Result, caller?: Caller): Result
+  /** A transaction that frees no work to start. It is saved as any other, but shares its settle steps with a later one. */
+  keepBooks<Result>(squadId: number, work: (tx: Tx) => Result): Result
   /** Resolves once `condition` holds, looking after each transaction, or once the signal aborts. */
   until(condition: () => boolean, signal?: AbortSignal): Promise<void>
   /** Tells open panels something that is not stored. */

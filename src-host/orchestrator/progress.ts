@@ -25,8 +25,10 @@ export function isWakeComing(view: View): boolean {
 }
 
 export function progressOf(view: View): Progress {
+  const running = "SELECT 1 FROM tasks INDEXED BY tasks_by_status WHERE squad_id = ? AND status = 'running'"
+  if (view.db.get(running, view.squad.id)) return 'moving'
   const counts = countTasks(view)
-  if (counts.running > 0 || (counts.review > 0 && isCheckingOrMerging(view))) return 'moving'
+  if (counts.review > 0 && isCheckingOrMerging(view)) return 'moving'
   const floor = new Floor(view)
   const codes = readyTasks(view, TASKS_JUDGED).map((task) => waitReason(floor, task)?.code)
   if (codes.some((code) => code && PASSING.includes(code))) return 'moving'

@@ -36,13 +36,13 @@ function watchingLimits<Result>(tx: Tx, { worker, taskId }: Spender, change: () 
 
 export function meterRequest(core: Core, member: Member, request: ModelRequest): (end: RequestEnd) => void {
   const spender = spenderOf(core, member)
-  const entry = core.transact(member.squadId, (tx) =>
+  const entry = core.keepBooks(member.squadId, (tx) =>
     watchingLimits(tx, spender, () => openEntry(tx, member, spender.taskId, request)),
   )
   return (end) => {
     const { error } = end
     followRequest(spender, request, end)
-    core.transact(member.squadId, (tx) => {
+    core.keepBooks(member.squadId, (tx) => {
       watchingLimits(tx, spender, () => closeEntry(tx, entry.id, member.session, end))
       followProvider(tx, entry, end)
       if (!error) return
