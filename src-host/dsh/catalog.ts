@@ -7,15 +7,20 @@ export function followCatalog(ctx: Context, log: (error: unknown) => void): Pick
   let listed: Pick<Catalog, 'models' | 'presets'> = { models: [], presets: [] }
 
   let tools: string[] = []
+  const listings = { begun: 0, kept: 0 }
 
   async function listModelsAndPresets(): Promise<void> {
+    const listing = ++listings.begun
     const llm = ctx.get('llm')
     const modelsOf = async ({ id }: { id: string }) =>
       ((await llm?.listModels(id)) ?? []).map((model) => `${id}/${model.id}`)
     const models = await Promise.allSettled((llm?.listProviders() ?? []).map(modelsOf))
     const presets = (await ctx.get('agentPresets')?.list()) ?? []
+    // Listings overlap while DSH loads, and an older one may finish last.
+    if (listing < listings.kept) return
+    listings.kept = listing
     listed = {
-      models: models.flatMap((listing) => (listing.status === 'fulfilled' ? listing.value : [])),
+      models: models.flatMap((answer) => (answer.status === 'fulfilled' ? answer.value : [])),
       presets: presets.map(({ id }) => id),
     }
   }
