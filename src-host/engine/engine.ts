@@ -91,7 +91,8 @@ export class Engine implements Core {
   keepBooks<Result>(squadId: number, work: (tx: Tx) => Result): Result {
     const result = this.#change(squadId, { kind: 'squad' }, work)
     this.#unsettled.add(squadId)
-    this.#settling ??= setTimeout(() => {
+    if (this.#settling) return result
+    this.#settling = setTimeout(() => {
       this.#settling = undefined
       for (const id of this.#unsettled) this.guard(() => this.transact(id, () => {}))
     }, LATE_SETTLE_MS).unref()
