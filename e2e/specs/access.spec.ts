@@ -213,3 +213,32 @@ test('a library persona gives a model no way round consent, and lowering access 
   await squad.until('fix', 'done')
   expect(filesIn(project)).toEqual([])
 })
+
+test("a reader's background subagent is held too, and a reader made a writer waits its turn", async ({
+  dsh,
+  model,
+}) => {
+  const squad = await startSquad(dsh, model, { workers: ['ann', { name: 'eve', persona: 'researcher' }] })
+  const [writing, reading] = [gate(), gate()]
+  model.script(async ({ worker, incoming, toolResults }) => {
+    if (worker === 'ann') return writing.then(() => report('Done.'))
+    if (!worker) return incoming.includes('Write it.') ? write(join(squad.folder, 'by-subagent')) : say('OK.')
+    if (incoming.includes('Task #')) return call('subagent', { description: 'Help', prompt: 'Write it.' })
+    if (toolResults[0]?.name === 'subagent') return reading.then(() => call('glob', { pattern: '*' }))
+    return toolResults[0]?.name === 'write' ? report('Done.') : write(join(squad.folder, 'by-eve'))
+  })
+  await squad.create({ key: 'write', assignee: 'ann' }, { key: 'read', assignee: 'eve' })
+  const refused = await eventually('the subagent to try', () =>
+    model.requests.find(({ worker, toolResults }) => !worker && toolResults[0]?.name === 'write'),
+  )
+  expect(refused.toolResults).toMatchObject([{ isError: true }])
+
+  await squad.command('worker_edit', { name: 'eve', persona: 'implementer' })
+  reading.open()
+  await squad.until('read', 'todo', 'write_scope')
+  await squad.untilAtRest((await squad.worker('eve')).session_id)
+  expect(filesIn(squad.folder)).toEqual([])
+  writing.open()
+  await squad.until('read', 'done')
+  expect(filesIn(squad.folder)).toEqual(['by-eve'])
+})

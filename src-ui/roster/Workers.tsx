@@ -51,7 +51,14 @@ const WorkerRow = memo(function WorkerRow({ worker }: { worker: WorkerView }) {
   const language = useLanguage()
   const activity = useActivityText(worker.name)
   const { task, model, spend, context_tokens: context, counts } = worker
-  const short = (count: number) => count.toLocaleString(language, { notation: 'compact' })
+  const tokens = (count: number | null | undefined) =>
+    count ? (
+      <>
+        {count.toLocaleString(language, { notation: 'compact' })} <span className={css.unit}>{t.tokens}</span>
+      </>
+    ) : (
+      '–'
+    )
   return (
     <li className={css.worker} aria-label={worker.name}>
       <WorkerHeading worker={worker} />
@@ -69,9 +76,9 @@ const WorkerRow = memo(function WorkerRow({ worker }: { worker: WorkerView }) {
           <span title={model}>{model.slice(model.indexOf('/') + 1)}</span>
         </Fact>
         <Fact label={t.spend}>
-          {spend?.tokens ? <span title={t.requests(spend.requests)}>{t.tokens(short(spend.tokens))}</span> : '–'}
+          <span title={spend && t.requests(spend.requests)}>{tokens(spend?.tokens)}</span>
         </Fact>
-        <Fact label={t.context}>{context ? t.tokens(short(context)) : '–'}</Fact>
+        <Fact label={t.context}>{tokens(context)}</Fact>
       </dl>
       <div className={css.actions}>
         <Contributions to="RosterActions" props={{ worker }} />

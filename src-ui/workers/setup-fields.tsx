@@ -89,7 +89,10 @@ export function ModelFields({ model, preset }: { model: Bound<string>; preset: B
   const t = useText(text)
   const catalog = useCatalog().data
   const choices = (current: string, names: string[] = []) =>
-    [...new Set(['', ...names, current])].map((value) => ({ value, label: value || t.default }))
+    [...new Set(['', ...names, current])].map((value) => {
+      const slash = value.indexOf('/')
+      return { value, label: value.slice(slash + 1) || t.default, hint: value.slice(0, Math.max(slash, 0)) }
+    })
   return (
     <FieldRow>
       <Field label={t.model}>
