@@ -28,7 +28,8 @@ export function openAsk(tx: Tx, { kind }: AskKind, draft: NewAsk): number {
   if (twin) return twin.id
   const { attempt } = draft
   const task = draft.task ?? (attempt && getTask(tx, attempt.task_id))
-  const audience = tx.squad.orchestrator_session === null ? 'person' : (draft.to ?? 'person')
+  const isForOwner = attempt && tx.core.parts('ownerAsks').some((takes) => takes(tx, kind, attempt))
+  const audience = isForOwner ? 'owner' : tx.squad.orchestrator_session === null ? 'person' : (draft.to ?? 'person')
   const links = {
     project: draft.project ?? task?.project ?? null,
     task_id: task?.id ?? null,

@@ -67,6 +67,10 @@ export function scopesOf(task: Pick<Task, 'write_scopes'>): string[] {
   return JSON.parse(task.write_scopes) as string[]
 }
 
+export function isTalk(view: View, task: Task): boolean {
+  return view.core.parts('talkTasks').some((matches) => matches(view, task))
+}
+
 export function textsOf({ db, squad }: View, taskId: number): TaskTexts {
   return db.get<TaskTexts>('SELECT * FROM task_texts WHERE squad_id = ? AND task_id = ?', squad.id, taskId) as TaskTexts
 }

@@ -4,6 +4,7 @@ import * as input from '../contract/inputs.ts'
 import { Terms } from '../contract/review.ts'
 import { activeAttempt } from '../dispatch/attempts.ts'
 import { normalizeScopes } from '../dispatch/scopes.ts'
+import { isEligible } from '../dispatch/wait-reason.ts'
 import { defineCommand } from '../engine/define.ts'
 import { paragraphs, who } from '../engine/text.ts'
 import type { Tx } from '../engine/types.ts'
@@ -99,6 +100,9 @@ export function claimFor(tx: Tx, task: Task, worker: Worker | null): void {
   if (task.status !== 'todo' || activeAttempt(tx, task.id) || (worker && task.assignee !== null)) {
     const holder = task.assignee ? ` and belongs to ${task.assignee}` : ''
     throw new SquadError('conflict', `Task #${task.id} can't be claimed: it is ${task.status}${holder}.`)
+  }
+  if (tx.caller.kind === 'worker' && task.persona !== null && !isEligible(task, tx.caller.worker)) {
+    throw new SquadError('forbidden', `Task #${task.id} is for a worker with the persona "${task.persona}". Leave it.`)
   }
   assignTask(tx, task, worker)
   if (!worker) parkTask(tx, task, { code: 'claimed' })

@@ -1,4 +1,4 @@
-import type { Card, StatusCounts } from './task.ts'
+import type { Audience, Card, StatusCounts } from './task.ts'
 
 export interface SquadView {
   name: string
@@ -60,7 +60,7 @@ export interface WorkerView {
 export interface AskView {
   id: number
   kind: string
-  to: 'person' | 'orchestrator'
+  to: Audience
   /** A worker's name, `orchestrator`, or `squad` when Squad itself asks. */
   asker: string
   question: string

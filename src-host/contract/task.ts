@@ -11,6 +11,9 @@ export const CLOSED_STATUSES: readonly TaskStatus[] = ['done', 'cancelled']
 export const PRIORITIES = ['urgent', 'high', 'normal', 'low'] as const
 export type Priority = (typeof PRIORITIES)[number]
 
+/** Who is to answer an ask. `owner` is the worker that holds the mission which the asker helps with. */
+export type Audience = 'person' | 'orchestrator' | 'owner'
+
 /** The parameters of each reason a task can have for not moving. A feature adds its own by declaration merging. */
 export interface WaitReasons {
   /** In the backlog because someone put it there. */
@@ -43,7 +46,7 @@ export interface WaitReasons {
   write_scope: { task: number; worker: string }
   concurrency: { limit: number }
   squad_paused: object
-  ask: { ask: number; kind: string; to: 'person' | 'orchestrator'; since: number }
+  ask: { ask: number; kind: string; to: Audience; since: number }
   /** Its worker's turn is over, but a subagent or background job of the worker is still running. */
   children: { worker: string }
   /** A model request failed and will be tried again. */

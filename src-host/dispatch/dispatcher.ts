@@ -68,7 +68,7 @@ function firstToStart(floor: Floor, worker: Worker, queue: typeof ownQueue): Tas
   return undefined
 }
 
-function ownQueue({ db, squad }: View, worker: Worker, limit: number): Task[] {
+export function ownQueue({ db, squad }: View, worker: Worker, limit: number): Task[] {
   const sql = `SELECT * FROM tasks INDEXED BY queued_tasks WHERE ${READY} AND assignee = ? ORDER BY priority, position LIMIT ?`
   return db.all(sql, squad.id, worker.name, limit)
 }

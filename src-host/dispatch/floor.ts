@@ -1,4 +1,4 @@
-import { getTask, scopesOf } from '../board/tasks.ts'
+import { getTask, isTalk, scopesOf } from '../board/tasks.ts'
 import type { WaitReason } from '../contract/task.ts'
 import type { View } from '../engine/types.ts'
 import { openWorkers } from '../roster/workers.ts'
@@ -46,7 +46,8 @@ export class Floor {
 
   rootsOf(task: Task): string[] {
     let roots = this.#roots.get(task.id)
-    if (!roots) this.#roots.set(task.id, (roots = scopeRoots(task.project, scopesOf(task))))
+    if (!roots)
+      this.#roots.set(task.id, (roots = isTalk(this.view, task) ? [] : scopeRoots(task.project, scopesOf(task))))
     return roots
   }
 

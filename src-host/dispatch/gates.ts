@@ -1,8 +1,10 @@
+import { isTalk } from '../board/tasks.ts'
 import type { WaitReason } from '../contract/task.ts'
 import type { Gate } from '../engine/types.ts'
 import { accessOf } from '../roster/workers.ts'
 import type { Worker } from '../store/rows.ts'
 import { isStopping } from './attempts.ts'
+import { ownQueue } from './dispatcher.ts'
 import type { Floor } from './floor.ts'
 import { rootsOverlap, scopeRoots } from './scopes.ts'
 
@@ -42,7 +44,9 @@ function otherWriter(floor: Floor, worker: Worker, clash: (roots: string[]) => b
 /** Saves looking through a queue when one task holds the whole folder. */
 function folderHeld(floor: Floor, worker: Worker): WaitReason | undefined {
   const [folder = ''] = scopeRoots(worker.project, [])
-  return otherWriter(floor, worker, (roots) => roots.some((root) => folder.startsWith(root)))
+  const reason = otherWriter(floor, worker, (roots) => roots.some((root) => folder.startsWith(root)))
+  const next = reason && (floor.workOf(worker)?.task ?? ownQueue(floor.view, worker, 1)[0])
+  return next && isTalk(floor.view, next) ? undefined : reason
 }
 
 export const CORE_GATES: Gate[] = [

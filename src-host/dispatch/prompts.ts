@@ -39,7 +39,8 @@ export function taskPrompt(view: Tx, task: Task, worker: Worker, messageId: stri
 }
 
 function prerequisiteResults(view: View, task: Task): string | undefined {
-  const prerequisites = prerequisitesOf(view, task.id)
+  const ordering = view.core.parts('orderingLinks').flatMap((links) => links(view, task))
+  const prerequisites = prerequisitesOf(view, task.id).filter(({ id }) => !ordering.includes(id))
   if (prerequisites.length === 0) return undefined
   const shown = prerequisites.slice(0, RESULTS_SHOWN)
   const share = Math.floor(RESULTS_CHARACTERS / shown.length)

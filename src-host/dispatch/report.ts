@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { blockingAsks, openAsk, withdrawAsksOfAttempt } from '../asks/asks.ts'
 import { submitTask } from '../board/actions.ts'
-import { changeStatus } from '../board/tasks.ts'
+import { changeStatus, getTask } from '../board/tasks.ts'
 import { SquadError } from '../contract/errors.ts'
 import * as input from '../contract/inputs.ts'
 import type { Report } from '../contract/task.ts'
@@ -37,6 +37,8 @@ export const report = defineCommand({
     }
     const siblings = tx.host.siblingCalls(attempt.session_id)
     refuseEarly(tx, attempt, status === 'done', siblings.failed)
+    if (status === 'done')
+      for (const guard of tx.core.parts('reportGuards')) guard(tx, getTask(tx, attempt.task_id), summary)
     dropNudges(tx, attempt)
     updateAttempt(tx, attempt, {
       report: JSON.stringify({ status, summary, artifacts, verdict } satisfies Report),

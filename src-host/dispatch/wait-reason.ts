@@ -51,6 +51,10 @@ function whyNotStarted(floor: Floor, task: Task): WaitReason | undefined {
     if (reason && (isPaused || isHeld || other?.attempt.outcome !== null)) return reason
     return { code: 'queued', worker: assignee.name, behind: other?.task.id ?? null }
   }
+  for (const explain of floor.view.core.parts('staffingReasons')) {
+    const reason = explain(floor, task)
+    if (reason) return reason
+  }
   const eligible = floor.workers.filter((worker) => isEligible(task, worker))
   if (eligible.length === 0) return { code: 'no_worker', project: task.project, persona: task.persona }
   if (floor.view.squad.paused_by) return { code: 'squad_paused' }

@@ -72,6 +72,8 @@ export interface Command<Name extends string = string, Input extends z.ZodType =
   unlisted?: readonly string[]
   /** What the orchestrator's tool says, and the fields it leaves out, where a worker's tool needs more. */
   forOrchestrator?: { description: string; omit: readonly string[] }
+  /** Which workers get the tool; by default all. Call `refreshRole` when the answer changes. */
+  isOfferedTo?(view: View, worker: Worker): boolean
   /** Must not overlap other calls of its step. */
   exclusive?: boolean
   /** Finds or makes the squad, for a command that does not act on the caller's own. */
@@ -177,6 +179,16 @@ export interface Parts {
   wakeGates: (view: View) => boolean
   /** Returns true while the feature is sure to wake the orchestrator later, so that an objective can wait for that. */
   laterWakes: (view: View) => boolean
+  /** Why an unassigned task waits, if the feature is going to find it a worker. */
+  staffingReasons: (floor: Floor, task: Task) => WaitReason | undefined
+  /** Returns true for a task that is only talk: it neither waits for writers nor holds them up, and has no checks. */
+  talkTasks: (view: View, task: Task) => boolean
+  /** Prerequisites that only order the task, so that its prompt leaves out their results. */
+  orderingLinks: (view: View, task: Task) => readonly number[]
+  /** Returns true to put an attempt's ask to the owner of its mission. The feature then sees that it is answered. */
+  ownerAsks: (view: View, kind: string, attempt: Attempt) => boolean
+  /** Throws to refuse a worker's report that its task is done. The worker reads the error in the same turn. */
+  reportGuards: (view: View, task: Task, summary: string) => void
   /** Follows a claim that a task is done. Returns true to take the task over; if none does, it is done. */
   reportStages: (tx: Tx, task: Task, submission: Submission) => boolean
   /** Saves the terms given for a new or edited task. Throws to refuse them. */

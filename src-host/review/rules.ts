@@ -1,3 +1,4 @@
+import { isTalk } from '../board/tasks.ts'
 import type { Check, ProjectView } from '../contract/review.ts'
 import type { Tx, View } from '../engine/types.ts'
 import { record } from '../engine/writes.ts'
@@ -49,7 +50,7 @@ export function saveRules(tx: Tx, project: string, changes: Partial<Rules>): voi
 /** The project's checks, then the task's own. Work that can change nothing has only its own. */
 export function checksFor(view: View, task: Task, dossier: Dossier): Check[] {
   const isReader = task.assignee !== null && findWorker(view, task.assignee)?.access === 'read-only'
-  const isExempt = dossier.reviews !== null || (isReader && !dossier.isolated)
+  const isExempt = dossier.reviews !== null || isTalk(view, task) || (isReader && !dossier.isolated)
   const defaults = isExempt ? [] : rulesOf(view, task.project).checks
   return [
     ...defaults.filter(({ command }) => !dossier.checks.some((own) => own.command === command)),

@@ -1,5 +1,5 @@
 import type { Access } from '../contract/squad.ts'
-import type { AttemptOutcome, TaskStatus } from '../contract/task.ts'
+import type { AttemptOutcome, Audience, TaskStatus } from '../contract/task.ts'
 
 export type Flag = 0 | 1
 
@@ -95,7 +95,7 @@ export interface Attempt {
 export interface Ask {
   id: number
   kind: string
-  audience: 'person' | 'orchestrator'
+  audience: Audience
   asker: string
   /** What the ask is about. A kind has at most one open ask a subject. */
   subject: string | null

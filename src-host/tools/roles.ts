@@ -3,7 +3,7 @@ import { workerPrompt } from '../dispatch/prompts.ts'
 import type { PreviewRequest, Role } from '../dsh/host.ts'
 import type { Engine } from '../engine/engine.ts'
 import { paragraphs } from '../engine/text.ts'
-import type { Core, Member, View } from '../engine/types.ts'
+import type { Command, Core, Member, View } from '../engine/types.ts'
 import { orchestratorPrompt } from '../orchestrator/prompt.ts'
 import { memberOf } from '../roster/members.ts'
 import { personaOf } from '../roster/workers.ts'
@@ -25,9 +25,13 @@ export function roleOf(engine: Engine, session: string): Role {
   const limits = limitsOf(engine, member)
   const { worker } = member
   if (!worker) return { member: true, tools: toolsFor(engine, 'orchestrator'), prompt, limits }
+  const offered = workerCommands(engine.view(member.squadId), worker).map(({ name }) => `squad_${name}`)
   return {
     member: true,
-    tools: [...toolsFor(engine, 'worker'), { ...toTool(engine, askUserQuestion), name: askUserQuestion.name }],
+    tools: [
+      ...toolsFor(engine, 'worker').filter(({ name }) => offered.includes(name)),
+      { ...toTool(engine, askUserQuestion), name: askUserQuestion.name },
+    ],
     prompt,
     limits,
     model() {
@@ -40,16 +44,21 @@ export function roleOf(engine: Engine, session: string): Role {
 /** The role of a worker that need not exist, with tools that can't be called. */
 export function describeRole(view: View, worker: Worker, persona: string | null): PreviewRequest['role'] {
   const member = { squadId: view.squad.id, session: worker.session_id, worker }
-  const commands = view.core.parts('commands').filter(({ callers }) => callers.includes('worker'))
   return {
     prompt: promptOf(view, member, persona),
     limits: limitsOf(view.core, member),
-    tools: [...commands, askUserQuestion].map((command) => ({
+    tools: [...workerCommands(view, worker), askUserQuestion].map((command) => ({
       name: command === askUserQuestion ? command.name : `squad_${command.name}`,
       description: command.description,
       parameters: toolSchemaOf(command),
     })),
   }
+}
+
+function workerCommands(view: View, worker: Worker): Command[] {
+  return view.core
+    .parts('commands')
+    .filter((command) => command.callers.includes('worker') && (command.isOfferedTo?.(view, worker) ?? true))
 }
 
 function promptOf(view: View, member: Member, persona: string | null | undefined): string {

@@ -33,7 +33,8 @@ export const CORE_WAIT_REASONS = localized<WaitTexts>(
     write_scope: ({ task, worker }) => `${worker} is changing the same files in #${task}`,
     concurrency: ({ limit }) => `Waits for a slot (${limit} at once)`,
     squad_paused: () => 'The squad is paused',
-    ask: ({ to }) => (to === 'person' ? 'Waits for your answer' : 'Waits for the orchestrator'),
+    ask: ({ to }) =>
+      to === 'person' ? 'Waits for your answer' : `Waits for the ${to === 'owner' ? 'mission’s owner' : to}`,
     children: ({ worker }) => `Waits for ${worker}’s background work`,
     retrying: ({ error, retry, of }) => `Retry ${retry} of ${of}: ${error}`,
     failed: ({ error }) => error,
@@ -57,7 +58,7 @@ export const CORE_WAIT_REASONS = localized<WaitTexts>(
     write_scope: ({ task, worker }) => `${worker} 正在 #${task} 中修改相同文件`,
     concurrency: ({ limit }) => `等待空位（最多同时 ${limit} 项）`,
     squad_paused: () => '小队已暂停',
-    ask: ({ to }) => (to === 'person' ? '等待你的答复' : '等待协调者答复'),
+    ask: ({ to }) => (to === 'person' ? '等待你的答复' : `等待${to === 'owner' ? '专项负责人' : '协调者'}答复`),
     children: ({ worker }) => `等待 ${worker} 的后台工作`,
     retrying: ({ error, retry, of }) => `第 ${retry}/${of} 次重试：${error}`,
     failed: ({ error }) => error,
