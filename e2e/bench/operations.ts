@@ -6,8 +6,9 @@ import { watch, type Rig } from './rig.ts'
 
 export interface Timing {
   ms: number
-  stallMs: number
-  stallCpuMs: number
+  /** Left out where it can't be told from DSH's own. */
+  stallMs?: number
+  stallCpuMs?: number
 }
 
 /** By the operation's name. */
@@ -43,9 +44,10 @@ export async function timeTool(
 
 export const STALL_HEAD = ['Longest stall', `Under ${LONGEST_STALL_MS} ms`]
 
-export function stallCells(timings: Omit<Timing, 'ms'>[]): string[] {
-  const stallMs = Math.max(...timings.map((timing) => timing.stallMs))
-  const stallCpuMs = Math.max(...timings.map((timing) => timing.stallCpuMs))
+function stallCells(timings: Timing[]): string[] {
+  const stallMs = Math.max(...timings.map((timing) => timing.stallMs ?? NaN))
+  const stallCpuMs = Math.max(...timings.map((timing) => timing.stallCpuMs ?? NaN))
+  if (Number.isNaN(stallMs)) return ['', '']
   return [stall({ stallMs, stallCpuMs }), verdict(stallMs <= LONGEST_STALL_MS)]
 }
 

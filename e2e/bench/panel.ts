@@ -1,0 +1,171 @@
+/** The panel in Chromium. */
+import { readFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { gzipSync } from 'node:zlib'
+import { chromium, type Browser, type Page } from '@playwright/test'
+import { openPanel, Panel } from '../harness/panel.ts'
+import { REPO } from '../harness/paths.ts'
+import type { TestSquad } from '../harness/squad.ts'
+import config from '../playwright.config.ts'
+import { blocks } from '../reference/markdown.ts'
+import { fill, startStillSquad } from './boards.ts'
+import { countTraffic, longTasks, timeChange, timeUntilQuiet, timeUntilShown } from './browser.ts'
+import { squadWithChange } from './changes.ts'
+import { atMost, count, duration, figures, kilobytes, median, repeat, verdict, type Section } from './figures.ts'
+import { withRig, type Rig } from './rig.ts'
+
+/** Long enough for one keep-alive. */
+const IDLE_MS = 16_000
+const KEEP_ALIVE_BYTES = 2 * ': keep-alive\n\n'.length
+const LANE = 'Unassigned'
+
+const gzipped = async (file: string) => gzipSync(await readFile(join(REPO, 'lib', file))).length
+
+/** In a page with an empty cache. */
+async function withPage<Result>(browser: Browser, work: (page: Page) => Promise<Result>): Promise<Result> {
+  const page = await browser.newPage({ viewport: config.use?.viewport, locale: config.use?.locale })
+  return work(page).finally(() => page.close())
+}
+
+async function timeOpening(page: Page, { dsh }: Rig) {
+  const { entry, root } = new Panel(page)
+  await page.goto(dsh.url)
+  await entry.waitFor()
+  // DSH is still drawing itself when the button appears.
+  await page.waitForTimeout(700)
+  const first = await timeUntilShown(entry, '[data-card]')
+  await entry.click()
+  await root.waitFor({ state: 'detached' })
+  return { first, again: await timeUntilShown(entry, '[data-card]') }
+}
+
+async function scroll(panel: Panel): Promise<void> {
+  await panel.lane(LANE).hover()
+  await repeat(60, async () => {
+    await panel.page.mouse.wheel(0, 600)
+    await panel.page.waitForTimeout(16)
+  })
+}
+
+async function dragThrice(panel: Panel): Promise<void> {
+  await repeat(3, async () => {
+    const [id = 0] = (await panel.order(LANE)).slice(5)
+    await panel.drag(panel.card(id, LANE), panel.lane('ada'))
+    await panel.card(id, 'ada').waitFor()
+  })
+}
+
+async function timeViews(panel: Panel): Promise<Map<string, number>> {
+  const times = new Map<string, number>()
+  const tabs = await panel.root.getByRole('tab').all()
+  for (const tab of tabs.toReversed())
+    times.set((await tab.innerText()).replace(/\s*\d*$/, ''), await timeUntilQuiet(tab))
+  return times
+}
+
+async function useBoard(page: Page, { dsh }: Rig, squad: TestSquad, idleMs: number) {
+  const traffic = await countTraffic(page)
+  const panel = await openPanel(page, dsh.url)
+  await panel.lane(LANE).locator('[data-card]').first().waitFor()
+  await page.waitForTimeout(1500)
+  const before = { ...traffic }
+  await page.waitForTimeout(idleMs)
+  const idle = { requests: traffic.requests - before.requests, bytes: traffic.bytes - before.bytes }
+
+  const [top = 0] = await panel.order(LANE)
+  const url = dsh.routeUrl('commands/task_update', { squad: squad.name })
+  const changes = await repeat(15, async (run) => {
+    await page.waitForTimeout(40 + ((run * 67) % 200))
+    return timeChange(page, url, top, `Renamed at ${Date.now()}`)
+  })
+  return {
+    idle,
+    changeMs: median(changes),
+    scrolling: await longTasks(page, () => scroll(panel)),
+    mounted: await panel.root.locator('[data-card]').count(),
+    dragging: await longTasks(page, () => dragThrice(panel)),
+    views: await timeViews(panel),
+  }
+}
+
+async function timeDiff(page: Page, { dsh }: Rig): Promise<number> {
+  const panel = await openPanel(page, dsh.url)
+  return timeUntilShown(panel.button('View changes', panel.ask('Raise the prices')), '[data-kind=added]')
+}
+
+async function measure(browser: Browser, sizes: number[]) {
+  const boards = await withRig({}, async (rig) => {
+    const squad = await startStillSquad(rig)
+    return repeat(sizes.length, async (index) => {
+      await fill(squad, 'random', sizes[index - 1] ?? 0, sizes[index] ?? 0)
+      const openings = await repeat(3, () => withPage(browser, (page) => timeOpening(page, rig)))
+      return {
+        firstOpenMs: median(openings.map(({ first }) => first)),
+        openMs: median(openings.map(({ again }) => again)),
+        ...(await withPage(browser, (page) => useBoard(page, rig, squad, index === 0 ? IDLE_MS : 0))),
+      }
+    })
+  })
+  const diffMs = await withRig({}, async (rig) => {
+    await squadWithChange(rig, 30_000, 1000)
+    return withPage(browser, (page) => timeDiff(page, rig))
+  })
+  return { boards, diffMs }
+}
+
+const describeLong = (tasks: number[]) =>
+  tasks.length === 0 ? 'none' : `${tasks.length}, up to ${duration(Math.max(...tasks))}`
+
+export const panel: Section = async ({ largest }) => {
+  const sizes = [1000, 10_000].filter((size) => size <= largest)
+  const browser = await chromium.launch(config.use?.launchOptions)
+  const { boards, diffMs } = await measure(browser, sizes).finally(() => browser.close())
+  type Board = (typeof boards)[number]
+
+  const time = (label: string, of: (board: Board) => number, limit?: number) => {
+    const times = boards.map(of)
+    return [label, ...times.map(duration), ...(limit ? atMost(Math.max(...times), limit, duration) : ['', ''])]
+  }
+  const long = (label: string, of: (board: Board) => number[]) => [
+    label,
+    ...boards.map(of).map(describeLong),
+    'none',
+    verdict(boards.flatMap(of).length === 0),
+  ]
+  const { idle, views } = boards[0] as Board
+  const entryBytes = await gzipped('client.js')
+  return blocks(
+    figures(
+      'The panel',
+      `Headless Chromium ${browser.version().split('.')[0]} on the same machine, by the number of tasks. Opening runs from the click until cards are drawn; the first time includes fetching the panel's script and the board. Other views run until they stop changing.`,
+      ['Measure', ...sizes.map(count), 'Target', 'Result'],
+      [
+        time('Change to screen, median', ({ changeMs }) => changeMs, 50),
+        time('Open the board, first time on a page', ({ firstOpenMs }) => firstOpenMs, 300),
+        time('Open it again', ({ openMs }) => openMs, 300),
+        long('Tasks over 50 ms while scrolling', ({ scrolling }) => scrolling),
+        long('Tasks over 50 ms while dragging', ({ dragging }) => dragging),
+        ['Cards mounted', ...boards.map(({ mounted }) => count(mounted)), '', ''],
+        ...[...views.keys()]
+          .toReversed()
+          .map((name) => time(`Switch to ${name}`, (board) => board.views.get(name) ?? NaN)),
+      ],
+    ),
+    figures(
+      'What the page loads',
+      '',
+      ['Measure', 'Squad', 'Target', 'Result'],
+      [
+        ['Script on every DSH page, gzip', kilobytes(entryBytes), ...atMost(entryBytes, 13_000, kilobytes)],
+        ['Script when the panel opens, gzip', kilobytes(await gzipped('panel.js')), '', ''],
+        [
+          `Idle for ${IDLE_MS / 1000} s with 1,000 tasks`,
+          `${idle.requests} requests, ${idle.bytes} B`,
+          'keep-alives only',
+          verdict(idle.requests === 0 && idle.bytes <= KEEP_ALIVE_BYTES),
+        ],
+        ['Open the diff of a 30,000-line file, among 1,001 files', duration(diffMs), '', ''],
+      ],
+    ),
+  )
+}
