@@ -1,6 +1,6 @@
 import type { Access } from './squad.ts'
 
-const SUBAGENT_CONTROLS = ['send_message', 'list_agents', 'interrupt_agent']
+const SUBAGENT_CONTROLS = ['send_message', 'list_agents', 'interrupt_agent', 'wait_agent']
 /** The subagents that run inside DSH, where Squad's limits follow them. */
 export const OWN_SUBAGENTS = ['subagent', 'subagent_fork']
 const FAN_OUT = ['workflow', 'ralph']
@@ -23,17 +23,22 @@ const READER_TOOLS = [
 /** Large, and rarely of use in one task. A tool list can ask for them. */
 const ON_REQUEST = [...FAN_OUT, 'todo_write']
 
-/** These steer a chat with a person, or run code inside DSH and so outside the sandbox. */
+/** These steer a person's chats, run code inside DSH and so outside the sandbox, or move the sandbox. */
 const NEVER = [
   'create_goal',
   'get_goal',
   'update_goal',
   'exit_plan_mode',
   'ask_user_question',
-  'schedule_create',
-  'schedule_list',
-  'schedule_delete',
+  'schedule_*',
+  'session_send_message',
   'cordis_*',
+  'plugin_manager',
+  'plugin_market',
+  'working_directory',
+  'create_worktree',
+  'enter_worktree',
+  'exit_worktree',
   'run_code',
 ]
 
@@ -41,6 +46,7 @@ const NEVER = [
 const COMPANIONS: Record<string, string[]> = {
   bash: ['pwsh', 'job_output', 'job_list', 'job_kill'],
   read: ['read_image'],
+  edit: ['apply_patch'],
   subagent: SUBAGENT_CONTROLS,
   subagent_fork: SUBAGENT_CONTROLS,
 }

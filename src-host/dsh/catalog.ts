@@ -1,4 +1,5 @@
 import type { Catalog } from '../contract/squad.ts'
+import { inPresetScope, toolsIn } from './forks.ts'
 import type { Host } from './host.ts'
 import type { Context } from './types.ts'
 
@@ -34,8 +35,12 @@ export function followCatalog(ctx: Context, log: (error: unknown) => void): Pick
     async refreshCatalog() {
       await listModelsAndPresets()
       // This loads the default preset, which is why it is not done at start-up.
-      const scope = await ctx.get('agentPresets')?.standingKeyFor().catch(log)
-      tools = (ctx.get('tools')?.schemas(scope ?? undefined) ?? []).map(({ name }) => name)
+      const registry = ctx.get('tools')
+      if (!registry) return
+      const seen = await inPresetScope(ctx.get('agentPresets'), undefined, (scope) => toolsIn(registry, scope)).catch(
+        log,
+      )
+      tools = (seen ?? toolsIn(registry, undefined)).map(({ name }) => name)
     },
     catalog() {
       const selection = ctx.get('agentDefaultModel')?.currentSelection()

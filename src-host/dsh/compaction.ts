@@ -1,3 +1,4 @@
+import { logOf } from './forks.ts'
 import type { Host } from './host.ts'
 import type { Link } from './live.ts'
 import { need } from './services.ts'
@@ -20,8 +21,8 @@ export function compactSessions({ ctx, live }: Link): Pick<Host, 'compact' | 'me
     messagesInContext(id) {
       const session = live.agent(id)?.session
       if (!session) return []
-      const { events, surface } = session
-      return surface.nodes.flatMap((seq) => {
+      const events = logOf(session)
+      return session.surface.nodes.flatMap((seq) => {
         const event = events[seq]
         return event?.type === 'user/message' ? [event.data.id] : []
       })

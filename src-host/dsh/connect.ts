@@ -5,6 +5,7 @@ import { followGoals } from './goals.ts'
 import type { Host, HostListener } from './host.ts'
 import { isSubagent, LiveSessions, type Link } from './live.ts'
 import { isFromPerson, lastTimeZone } from './messages.ts'
+import { pinModels } from './models.ts'
 import { shareRequestsToPerson } from './person.ts'
 import { previewRequests } from './preview.ts'
 import { applyRoles } from './roles.ts'
@@ -54,6 +55,7 @@ export function connect<Plugin>(
   const refreshRole = applyRoles(link)
   followTurns(link)
   guardSteps(link)
+  pinModels(link)
   shareRequestsToPerson(link)
   return plugin
 }
@@ -85,7 +87,7 @@ function readSessions(ctx: Context, live: LiveSessions) {
     children: (session) => live.children(session),
     activity: (session) => live.member(session)?.activity ?? null,
     lastActiveAt: (session) => live.member(session)?.lastActiveAt,
-    timeZone: (session) => lastTimeZone(live.agent(session)?.session.events ?? []),
+    timeZone: (session) => lastTimeZone(live.log(session) ?? []),
     siblingCalls(session) {
       const calls = live.member(session)?.calls
       return { failed: calls?.failed, pending: (calls?.unfinished ?? 0) > 1 }

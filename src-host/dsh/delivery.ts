@@ -12,8 +12,7 @@ const JOB_EXIT_MS = 10_000
 /** Starts and stops a session's turns. */
 export function driveSessions(link: Link): Pick<Host, 'hasConsumed' | 'deliver' | 'stop' | 'recap'> {
   const { ctx, live } = link
-  const eventsOf = async (session: string) =>
-    live.agent(session)?.session.events ?? (await inspect(ctx, session))?.events ?? []
+  const eventsOf = async (session: string) => live.log(session) ?? (await inspect(ctx, session))?.events ?? []
   return {
     hasConsumed: async (session, id) => indexOfMessage(await eventsOf(session), id) >= 0,
     // A log that can't be read must not keep a stopped task from moving on.
@@ -50,16 +49,16 @@ async function sendAndAwait({ ctx, live, listener }: Link, agent: Agent, message
   throw new Error(turn?.kind === 'error' ? turn.error.message : 'The session stopped before it had read the message.')
 }
 
-async function stop({ ctx, live }: Link, session: string): Promise<void> {
+async function stop({ live }: Link, session: string): Promise<void> {
   const agent = live.agent(session)
   if (!agent) return
   const subagents = live.subagentsOf(session)
   const jobs = live.runningJobs(session)
   for (const running of [agent, ...subagents])
     running.cancel({ kind: 'hook', reason: STOP_REASON }, { keepInbox: running === agent })
-  for (const { owner, job } of jobs) ctx.get('jobs')?.kill(job.id, owner, STOP_REASON)
+  for (const job of jobs) job.kill(STOP_REASON)
   await Promise.allSettled([
-    ...jobs.map(({ owner, job }) => ctx.get('jobs')?.wait(job.id, JOB_EXIT_MS, owner)),
+    ...jobs.map((job) => job.wait(JOB_EXIT_MS)),
     ...subagents.map((subagent) => subagent.whenIdle()),
   ])
   await agent.whenIdle()

@@ -235,7 +235,8 @@ export interface ModelRequest {
   fromSubagent: boolean
   provider: string
   model: string
-  purpose: 'turn' | 'compaction' | 'session-title'
+  /** `turn`, `compaction`, `session-title`, or whatever another plugin calls its own requests. */
+  purpose: string
 }
 
 export interface RequestEnd {

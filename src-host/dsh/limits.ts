@@ -1,4 +1,5 @@
-import type { Limits, Role } from './host.ts'
+import { canPresentNatively, toolsIn } from './forks.ts'
+import { PermanentError, type Limits, type Role } from './host.ts'
 import { isSubagent } from './live.ts'
 import { need } from './services.ts'
 import type { Agent, Context, PromptAssembly } from './types.ts'
@@ -13,7 +14,12 @@ const PERSON_SECTIONS = [
   'ui:deliverable-file-references',
 ]
 /** The tool that a prompt section explains, where their names differ. */
-const SECTION_TOOLS: Record<string, string> = { goal: 'create_goal', jobs: 'job_output', cordis: 'cordis_run' }
+const SECTION_TOOLS: Record<string, string> = {
+  schedule: 'schedule_create',
+  goal: 'create_goal',
+  jobs: 'job_output',
+  cordis: 'cordis_run',
+}
 
 /** The role's limits at one depth, with room for the tools that an agent there needs to hand back its work. */
 export function limitsAt(role: Pick<Role, 'limits'>, depth: number, ownTools: { name: string }[]): Limits | undefined {
@@ -33,13 +39,23 @@ export function limitingSteps(ctx: Context, agent: Agent, limits: Limits): (() =
       return undefined
     }
   }
-  const hidden = tools.schemas(agent).filter(({ name }) => !limits.keeps(name))
+  const hidden = toolsIn(tools, agent).filter(({ name }) => !limits.keeps(name))
   return [
     // Code mode runs the model's program inside DSH, where no sandbox applies.
-    () => limits.access && tools.presentAs('native'),
+    () => (limits.access && canPresentNatively(tools) ? tools.presentAs('native') : undefined),
     () => (limits.access === 'read-only' ? lowerPermission(ctx, agent) : undefined),
     ...hidden.map((tool) => () => hide(tool.name)),
   ]
+}
+
+/** Refuses a worker that would have no tool to call, because its preset offers them only to a program. */
+export async function refuseCodeMode(agent: Agent): Promise<void> {
+  if (canPresentNatively(agent.ctx.tools)) return
+  const { tools } = await agent.ctx.systemPrompt.assemble({ agent, scope: agent })
+  if (tools.some(({ name }) => name === 'run_code'))
+    throw new PermanentError(
+      'Its DSH preset offers tools only through run_code, which workers may not use. Close the worker, and add it again with another preset, such as "standard".',
+    )
 }
 
 function lowerPermission(ctx: Context, agent: Agent): void {
@@ -66,7 +82,7 @@ export function refusal(ctx: Context, agent: Agent, limits: Limits, tool: string
 
 function changesFiles(tool: string, args: unknown): boolean {
   if (tool === 'str_replace_editor') return (args as { command?: unknown } | null)?.command !== 'view'
-  return tool === 'write' || tool === 'edit'
+  return tool === 'write' || tool === 'edit' || tool === 'apply_patch'
 }
 
 /** Drops hidden tools, those that arrived after the mask too, and the prompt text about them. */
@@ -79,6 +95,7 @@ export function trimPrompt(assembly: PromptAssembly, limits: Limits): PromptAsse
   return {
     ...assembly,
     sections: assembly.sections.filter(({ name }) => isUseful(name)),
-    tools: assembly.tools.filter(({ name }) => limits.keeps(name)),
+    // Later versions show no tools here.
+    ...(assembly.tools && { tools: assembly.tools.filter(({ name }) => limits.keeps(name)) }),
   }
 }

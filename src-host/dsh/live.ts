@@ -1,7 +1,8 @@
 import type { Access, Activity } from '../contract/squad.ts'
+import { jobsOf, logOf, type Job } from './forks.ts'
 import type { HostListener, Role, TurnEnd } from './host.ts'
 import { isFromPerson, isFromSquad } from './messages.ts'
-import type { Agent, Context, SessionId } from './types.ts'
+import type { Agent, Context, SessionEvent, SessionId } from './types.ts'
 
 /** What Squad knows of a member's session while it is in memory. None of it is stored. */
 export class LiveSession {
@@ -23,7 +24,7 @@ export class LiveSession {
     this.agent = agent
     this.role = role
     // A chat becomes an orchestrator mid-turn, and a turn can outlast a reload of the plugin.
-    const events = agent.status === 'running' ? agent.session.events : []
+    const events = agent.status === 'running' ? logOf(agent.session) : []
     const spoken = events.findLast(
       (event) => event.type === 'user/message' && (isFromPerson(event.data) || isFromSquad(event.data)),
     )
@@ -48,6 +49,11 @@ export class LiveSessions {
     return this.#members.get(session)?.agent ?? this.#ctx.get('agents')?.get(session as SessionId)
   }
 
+  log(session: string): readonly SessionEvent[] | undefined {
+    const agent = this.agent(session)
+    return agent && logOf(agent.session)
+  }
+
   /** The chat at the top of the session's tree of subagents. */
   topOf(session: string): string {
     return this.#subagents.get(session)?.top ?? session
@@ -66,21 +72,21 @@ export class LiveSessions {
     return [...this.#subagents.values()].filter(({ top }) => top === session).map(({ agent }) => agent)
   }
 
-  runningJobs(session: string) {
+  runningJobs(session: string): Job[] {
     const agent = this.agent(session)
     const owners = [...(agent ? [agent] : []), ...this.subagentsOf(session)]
-    return owners.flatMap((owner) =>
-      (this.#ctx.get('jobs')?.list(owner) ?? [])
-        .filter((job) => job.ownerSession === owner.id && (job.status === 'running' || job.status === 'stopping'))
-        .map((job) => ({ owner, job })),
-    )
+    const jobs = this.#ctx.get('jobs')
+    if (!jobs) return []
+    return owners
+      .flatMap((owner) => jobsOf(jobs, owner))
+      .filter(({ status }) => status === 'running' || status === 'stopping')
   }
 
   children(session: string): string[] {
     const subagents = this.subagentsOf(session).filter(({ status }) => status === 'running')
     return [
       ...subagents.map(({ id }) => `subagent ${id}`),
-      ...this.runningJobs(session).map(({ job }) => `job ${job.id} (${job.label.slice(0, 60)})`),
+      ...this.runningJobs(session).map((job) => `job ${job.id} (${job.label.slice(0, 60)})`),
     ]
   }
 

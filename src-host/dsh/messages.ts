@@ -1,21 +1,18 @@
 import { randomUUID } from 'node:crypto'
+import { isSourceOf, sourceOf } from './forks.ts'
 import type { Message } from './host.ts'
 import type { ContentBlock, Session, SessionEvent, UserMessage } from './types.ts'
 
 const PLUGIN = 'squad'
-/** From this log format on, a plugin's name is part of the source's kind. Each format refuses the other spelling. */
-const NAMED_KIND_FORMAT = 4
 const ASIDE = 'aside-'
 
 export function toUserMessage(session: Session, { id, text, summary }: Message): UserMessage {
-  const origin =
-    session.header.version >= NAMED_KIND_FORMAT ? { kind: `plugin:${PLUGIN}` } : { kind: 'plugin', plugin: PLUGIN }
   return {
     id,
     role: 'user',
     content: [{ type: 'text', text }],
-    source: { ...origin, form: 'notice', summary },
-  } as UserMessage
+    source: { ...sourceOf(session, PLUGIN), form: 'notice', summary },
+  } as unknown as UserMessage
 }
 
 /** A remark within a turn, which the outbox does not track. */
@@ -25,8 +22,7 @@ export function toAside(session: Session, text: string): UserMessage {
 
 /** Whether the outbox sent the message. */
 export function isFromSquad({ id, source }: UserMessage): boolean {
-  const isOurs = source.kind === 'plugin' ? source.plugin === PLUGIN : String(source.kind) === `plugin:${PLUGIN}`
-  return isOurs && !id.startsWith(ASIDE)
+  return isSourceOf(source, PLUGIN) && !id.startsWith(ASIDE)
 }
 
 export function isFromPerson({ source }: UserMessage): boolean {

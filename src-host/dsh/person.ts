@@ -1,4 +1,5 @@
 import { actionOf } from './calls.ts'
+import { logOf } from './forks.ts'
 import type { Link } from './live.ts'
 import type { ToolExecutionResult } from './types.ts'
 
@@ -9,7 +10,7 @@ export function shareRequestsToPerson({ ctx, live, listener }: Link): void {
     async (request, next) => {
       const { agent, toolName, callId, reason = '', signal } = request
       if (!live.member(agent.id)) return next()
-      const action = actionOf(agent.session.events, callId)
+      const action = actionOf(logOf(agent.session), callId)
       const allowed = await listener.permission(
         { session: agent.id, tool: toolName, action, reason, signal },
         async (ended) => {

@@ -1,3 +1,4 @@
+import { inPresetScope, toolsIn } from './forks.ts'
 import type { Host, PreviewRequest } from './host.ts'
 import { limitsAt, trimPrompt } from './limits.ts'
 import type { Link } from './live.ts'
@@ -6,7 +7,8 @@ import { need } from './services.ts'
 import type { Context, PromptAssembly } from './types.ts'
 
 /** Code mode's sections, which are empty for a worker. */
-const CODE_SECTIONS = ['tools:code-only', 'tools:sdk']
+const CODE_SECTIONS = ['tools:code-only', 'tools:ptc-only', 'tools:sdk']
+const PERSONA_SECTIONS = ['deployment:persona', 'deployment:persona-prefix']
 
 export function previewRequests({ ctx, live }: Link): Pick<Host, 'preview'> {
   return {
@@ -24,11 +26,17 @@ export function previewRequests({ ctx, live }: Link): Pick<Host, 'preview'> {
 
 async function assembleWithoutSession(ctx: Context, request: PreviewRequest): Promise<PromptAssembly> {
   const { role, preset, folder, provider, model } = request
-  const scope = await ctx.get('agentPresets')?.standingKeyFor(preset ?? undefined)
-  const assembly = await need(ctx, 'systemPrompt').assemble(scope && { scope })
+  const { assembly, presetTools } = await inPresetScope(
+    ctx.get('agentPresets'),
+    preset ?? undefined,
+    async (scope) => ({
+      assembly: await need(ctx, 'systemPrompt').assemble(scope && { scope }),
+      presetTools: toolsIn(need(ctx, 'tools'), scope),
+    }),
+  )
   const sections = assembly.sections.filter(({ name }) => !CODE_SECTIONS.includes(name))
-  sections.splice(sections.findIndex(({ name }) => name === 'deployment:persona') + 1, 0, ROLE_SECTION)
-  const named = [...need(ctx, 'tools').schemas(scope), ...role.tools].map(
+  sections.splice(sections.findIndex(({ name }) => PERSONA_SECTIONS.includes(name)) + 1, 0, ROLE_SECTION)
+  const named = [...presetTools, ...role.tools].map(
     ({ name, description, parameters }) => [name, { name, description, parameters }] as const,
   )
   const tools = [...new Map(named).values()].toSorted((a, b) => (a.name < b.name ? -1 : 1))

@@ -1,4 +1,6 @@
+import { archiveSession, isShelved, readStored, resumeThroughHost } from './forks.ts'
 import { PermanentError, type Host, type WorkerSession } from './host.ts'
+import { refuseCodeMode } from './limits.ts'
 import type { Link } from './live.ts'
 import { need } from './services.ts'
 import type { AgentHandle, Context, SessionEvent, SessionId } from './types.ts'
@@ -8,7 +10,7 @@ const isNotFound = (error: unknown) => error instanceof Error && /^session ".*" 
 /** The session's header and log, without waking it. Undefined if there is no such session. */
 export async function inspect(ctx: Context, session: string) {
   try {
-    return await need(ctx, 'sessionPersistence').inspect(session as SessionId)
+    return await readStored(ctx, session)
   } catch (error) {
     if (isNotFound(error)) return undefined
     throw error
@@ -43,10 +45,16 @@ function lastModel(events: readonly SessionEvent[]) {
   return header?.data.header.config
 }
 
-async function load(ctx: Context, session: string, worker: WorkerSession | undefined): Promise<AgentHandle> {
+/** Resolves to a handle if the session is Squad's to release. */
+async function load(
+  ctx: Context,
+  session: string,
+  worker: WorkerSession | undefined,
+): Promise<AgentHandle | undefined> {
   const stored = await inspect(ctx, session)
   if (!stored && worker?.create) return create(ctx, session, worker)
   if (!stored) throw new PermanentError('Its DSH session has been deleted.')
+  if (!worker && (await resumeThroughHost(ctx, session))) return undefined
   const chosen = stored.events.findLast((event) => event.type === 'agent-preset/selected')
   const { setup } = await composition(ctx, chosen?.data.agentPreset ?? stored.meta.agentPreset)
   const { provider, model } = worker ?? lastModel(stored.events) ?? need(ctx, 'agentDefaultModel').currentSelection()
@@ -76,12 +84,17 @@ export function manageSessions({ ctx, live }: Link): Sessions {
     isReleasable,
     open: (session, worker) =>
       inTurn(session, async () => {
+        if (isShelved(ctx, session))
+          throw new PermanentError("Its chat is archived, and DSH runs no archived chat. Restore it in DSH's sidebar.")
         try {
-          if (!live.agent(session)) handles.set(session, await load(ctx, session, worker))
+          const handle = live.agent(session) ? undefined : await load(ctx, session, worker)
+          if (handle) handles.set(session, handle)
         } catch (error) {
           // A browser may have opened it first.
           if (!live.agent(session)) throw error
         }
+        const agent = live.agent(session)
+        if (worker && agent) await refuseCodeMode(agent)
       }),
     release: (session) =>
       inTurn(session, async () => (isReleasable(session) ? handles.get(session)?.dispose() : undefined)),
@@ -100,7 +113,7 @@ export function manageSessions({ ctx, live }: Link): Sessions {
       const registry = ctx.get('workspaceRegistry')
       if (!registry) return
       await changing.get(session)
-      if (await inspect(ctx, session)) await registry.archiveSession(session as SessionId)
+      if (await inspect(ctx, session)) await archiveSession(registry, session)
       const workspace = registry.list().find(({ path }) => path === emptyWorkspace)
       if (workspace?.sessionIds.every((id) => registry.archivedSessionIds.includes(id)))
         await registry.delete(workspace.id)

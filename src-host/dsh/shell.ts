@@ -1,11 +1,7 @@
+import { runToEnd } from './forks.ts'
 import type { Host } from './host.ts'
 import { need } from './services.ts'
-import type { Context, ShellExecSpec, ShellRunResult } from './types.ts'
-
-/** From 0.1.7 on, `execute` stands in place of `run`. */
-interface LaterShell {
-  execute?(spec: ShellExecSpec): Promise<{ result(): Promise<ShellRunResult> }>
-}
+import type { Context } from './types.ts'
 
 export function runCommands(ctx: Context): Pick<Host, 'runCommand'> {
   return {
@@ -15,8 +11,7 @@ export function runCommands(ctx: Context): Pick<Host, 'runCommand'> {
       const mode = access === 'write' ? 'workspace-write' : 'read-only'
       const sandboxPolicy = { mode, workspaceRoot: folder } as const
       const spec = shell.resolve({ command, workdir: folder, timeoutMs, signal, sandboxPolicy })
-      const started = (shell as LaterShell).execute?.(spec)
-      const { exitCode, timedOut, stdout, stderr } = await (started ? (await started).result() : shell.run(spec))
+      const { exitCode, timedOut, stdout, stderr } = await runToEnd(shell, spec)
       return { exitCode, timedOut, stdout: stdout.text, stderr: stderr.text }
     },
   }

@@ -24,19 +24,6 @@ export function guardSteps(link: Link): void {
     },
     { prepend: true },
   )
-  ctx.on(
-    'agent/request',
-    async ({ agent }, next) => {
-      const config = await next()
-      // Opening a worker's chat would otherwise give it the default model.
-      // A subagent inherits the model that its worker was opened with, which may have been changed since.
-      const owner = live.owner(agent.id)
-      const follows = owner?.agent.options.model === agent.options.model
-      const own = safely(() => (follows ? owner?.role.model?.() : undefined))
-      return !own || (own.provider === config.provider && own.model === config.model) ? config : own
-    },
-    { prepend: true },
-  )
   ctx.on('agent/status', ({ agent, status }) => {
     if (status === 'idle' && live.member(agent.id)?.lastTurn?.kind === 'halted')
       queueMicrotask(() => safely(() => resendPersonMessages(agent)))
