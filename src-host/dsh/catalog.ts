@@ -1,6 +1,8 @@
 import type { Catalog } from '../contract/squad.ts'
 import { inPresetScope, toolsIn } from './forks.ts'
 import type { Host } from './host.ts'
+import { canCall } from './methods.ts'
+import { find } from './services.ts'
 import type { Context } from './types.ts'
 
 /** Models and presets can only be listed asynchronously, so a transaction reads the last listing. */
@@ -12,17 +14,17 @@ export function followCatalog(ctx: Context, log: (error: unknown) => void): Pick
 
   async function listModelsAndPresets(): Promise<void> {
     const listing = ++listings.begun
-    const llm = ctx.get('llm')
+    const llm = find(ctx, 'llm')
     const modelsOf = async ({ id }: { id: string }) =>
       ((await llm?.listModels(id)) ?? []).map((model) => `${id}/${model.id}`)
     const models = await Promise.allSettled((llm?.listProviders() ?? []).map(modelsOf))
-    const presets = (await ctx.get('agentPresets')?.list()) ?? []
+    const presets = canCall(ctx, 'agentPresets.list') ? await ctx.get('agentPresets')?.list() : []
     // Listings overlap while DSH loads, and an older one may finish last.
     if (listing < listings.kept) return
     listings.kept = listing
     listed = {
       models: models.flatMap((answer) => (answer.status === 'fulfilled' ? answer.value : [])),
-      presets: presets.map(({ id }) => id),
+      presets: presets?.map(({ id }) => id) ?? [],
     }
   }
 
@@ -35,19 +37,19 @@ export function followCatalog(ctx: Context, log: (error: unknown) => void): Pick
     async refreshCatalog() {
       await listModelsAndPresets()
       // This loads the default preset, which is why it is not done at start-up.
-      const registry = ctx.get('tools')
+      const registry = find(ctx, 'tools')
       if (!registry) return
-      const seen = await inPresetScope(ctx.get('agentPresets'), undefined, (scope) => toolsIn(registry, scope)).catch(
+      const seen = await inPresetScope(find(ctx, 'agentPresets'), undefined, (scope) => toolsIn(registry, scope)).catch(
         log,
       )
       tools = (seen ?? toolsIn(registry, undefined)).map(({ name }) => name)
     },
     catalog() {
-      const selection = ctx.get('agentDefaultModel')?.currentSelection()
+      const selection = find(ctx, 'agentDefaultModel')?.currentSelection()
       return {
         ...listed,
         tools,
-        workspaces: (ctx.get('workspaceRegistry')?.list() ?? []).map(({ title, path }) => ({ name: title, path })),
+        workspaces: (find(ctx, 'workspaceRegistry')?.list() ?? []).map(({ title, path }) => ({ name: title, path })),
         default_model: selection ? `${selection.provider}/${selection.model}` : null,
       }
     },

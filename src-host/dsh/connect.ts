@@ -9,7 +9,7 @@ import { pinModels } from './models.ts'
 import { shareRequestsToPerson } from './person.ts'
 import { previewRequests } from './preview.ts'
 import { applyRoles } from './roles.ts'
-import { dataFolder, missingServices } from './services.ts'
+import { dataFolder, find, missingServices } from './services.ts'
 import { manageSessions } from './sessions.ts'
 import { runCommands } from './shell.ts'
 import { guardSteps } from './steps.ts'
@@ -62,7 +62,7 @@ export function connect<Plugin>(
 
 function readSessions(ctx: Context, live: LiveSessions) {
   const accessOf = ({ session }: Agent) =>
-    (ctx.get('sandboxPolicy')?.resolve({ session }).mode ?? 'read-only') === 'read-only' ? 'read-only' : 'write'
+    (find(ctx, 'sandboxPolicy')?.resolve({ session }).mode ?? 'read-only') === 'read-only' ? 'read-only' : 'write'
   return {
     describe(session) {
       const agent = live.agent(session)
@@ -72,7 +72,7 @@ function readSessions(ctx: Context, live: LiveSessions) {
         folder: agent.session.header.cwd,
         // Finding it reads the whole log, and every transaction asks.
         access: member ? (member.access ??= accessOf(agent)) : accessOf(agent),
-        archived: ctx.get('workspaceRegistry')?.archivedSessionIds.includes(agent.id) ?? false,
+        archived: find(ctx, 'workspaceRegistry')?.archivedSessionIds.includes(agent.id) ?? false,
         isSubagent: isSubagent(agent),
         provider: agent.session.requestHeader()?.config.provider ?? agent.options.provider,
       }
@@ -101,7 +101,7 @@ export function addSlashCommand(
   command: { name: string; description: string; hint: string; run(session: string, text: string): Promise<string> },
 ): void {
   ctx.inject(['commands'], (scope) => {
-    scope.commands.register({
+    find(scope, 'commands')?.register({
       name: command.name,
       description: command.description,
       input: { hint: command.hint },

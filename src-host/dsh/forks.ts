@@ -1,4 +1,4 @@
-import { need } from './services.ts'
+import { find, need } from './services.ts'
 import type { Agent, Context, Session, SessionEvent, SessionId, ShellExecSpec, ShellRunResult } from './types.ts'
 
 // The calls that differ between DSH versions. Each looks for the later form, and never at a version number.
@@ -47,7 +47,7 @@ export async function resumeThroughHost(ctx: Context, session: string): Promise<
 
 /** Whether the session is archived on a DSH that won't run such a session. Those are the ones that can restore it. */
 export function isShelved(ctx: Context, session: string): boolean {
-  const registry = ctx.get('workspaceRegistry')
+  const registry = find(ctx, 'workspaceRegistry')
   return Boolean(
     registry && 'unarchiveSession' in registry && registry.archivedSessionIds.includes(session as SessionId),
   )

@@ -1,12 +1,13 @@
 import type { Host } from './host.ts'
 import type { Link } from './live.ts'
+import { find } from './services.ts'
 
 /** DSH's own goals, which prompt an idle session again and again for as long as they are armed. */
 export function followGoals(link: Link): Pick<Host, 'goal' | 'disarmGoal' | 'resumeGoal'> {
   const { ctx, live, safely } = link
-  const find = (session: string) => {
+  const activeGoal = (session: string) => {
     const agent = live.agent(session)
-    const goals = ctx.get('goals')
+    const goals = find(ctx, 'goals')
     // A log whose goal can't be read must not fail every transaction.
     const goal = agent && safely(() => goals?.get(agent))
     return agent && goals && goal?.phase === 'active' ? { agent, goals, goal } : undefined
@@ -14,15 +15,15 @@ export function followGoals(link: Link): Pick<Host, 'goal' | 'disarmGoal' | 'res
   ctx.on('goal/changed', ({ agent }) => void (live.member(agent.id) && safely(() => link.listener.changed(agent.id))))
   return {
     goal(session) {
-      const goal = find(session)?.goal
+      const goal = activeGoal(session)?.goal
       return goal && { id: goal.id, armed: goal.activation === 'armed' }
     },
     disarmGoal(session) {
-      const found = find(session)
+      const found = activeGoal(session)
       found?.goals.disarm(found.agent)
     },
     resumeGoal(session, id) {
-      const found = find(session)
+      const found = activeGoal(session)
       if (found?.goal.id !== id) return
       const { agent, goals, goal } = found
       if (goal.activation !== 'armed' && goal.roundsStarted < goal.maxGoalRounds)

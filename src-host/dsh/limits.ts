@@ -1,7 +1,7 @@
 import { canPresentNatively, toolsIn } from './forks.ts'
 import { PermanentError, type Limits, type Role } from './host.ts'
 import { isSubagent } from './live.ts'
-import { need } from './services.ts'
+import { find, need } from './services.ts'
 import type { Agent, Context, PromptAssembly } from './types.ts'
 
 /** DSH gives these to a subagent itself, for handing back its result. */
@@ -60,7 +60,7 @@ export async function refuseCodeMode(agent: Agent): Promise<void> {
 
 function lowerPermission(ctx: Context, agent: Agent): void {
   const { session } = agent
-  if (ctx.get('sandboxPolicy')?.resolve({ session }).mode === 'read-only') return
+  if (find(ctx, 'sandboxPolicy')?.resolve({ session }).mode === 'read-only') return
   // A permission preset would also let the subagent ask for approvals, which DSH has switched off for it.
   if (isSubagent(agent)) session.append('sandbox/mode', { mode: 'read-only' })
   else need(ctx, 'permissionPresets').set(session, 'read-only')
@@ -74,7 +74,7 @@ export function refusal(ctx: Context, agent: Agent, limits: Limits, tool: string
   if (limits.access === 'read-only')
     return 'You are read-only, so you can only view files. Say in your report what should change.'
   // A preset can bring a file system of its own that ignores the sandbox, as DSH's minimal preset does.
-  const files = ctx.get('agentPresets')?.serviceFor(agent, 'fs' as never) as { sandboxMode?: string } | undefined
+  const files = find(ctx, 'agentPresets')?.serviceFor(agent, 'fs' as never) as { sandboxMode?: string } | undefined
   return files && files.sandboxMode === undefined
     ? `In this preset ${tool} is not confined to your folder, so it can't change files for you. Use the shell for that.`
     : undefined

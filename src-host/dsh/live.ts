@@ -2,6 +2,7 @@ import type { Access, Activity } from '../contract/squad.ts'
 import { jobsOf, logOf, type Job } from './forks.ts'
 import type { HostListener, Role, TurnEnd } from './host.ts'
 import { isFromPerson, isFromSquad } from './messages.ts'
+import { find } from './services.ts'
 import type { Agent, Context, SessionEvent, SessionId } from './types.ts'
 
 /** What Squad knows of a member's session while it is in memory. None of it is stored. */
@@ -46,7 +47,7 @@ export class LiveSessions {
 
   agent(session: string): Agent | undefined {
     // Asking DSH goes through several proxies, and every transaction asks about every worker.
-    return this.#members.get(session)?.agent ?? this.#ctx.get('agents')?.get(session as SessionId)
+    return this.#members.get(session)?.agent ?? find(this.#ctx, 'agents')?.get(session as SessionId)
   }
 
   log(session: string): readonly SessionEvent[] | undefined {
@@ -75,7 +76,7 @@ export class LiveSessions {
   runningJobs(session: string): Job[] {
     const agent = this.agent(session)
     const owners = [...(agent ? [agent] : []), ...this.subagentsOf(session)]
-    const jobs = this.#ctx.get('jobs')
+    const jobs = find(this.#ctx, 'jobs')
     if (!jobs) return []
     return owners
       .flatMap((owner) => jobsOf(jobs, owner))

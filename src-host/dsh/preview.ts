@@ -3,7 +3,7 @@ import type { Host, PreviewRequest } from './host.ts'
 import { limitsAt, trimPrompt } from './limits.ts'
 import type { Link } from './live.ts'
 import { ROLE_SECTION } from './roles.ts'
-import { need } from './services.ts'
+import { find, need } from './services.ts'
 import type { Context, PromptAssembly } from './types.ts'
 
 /** Code mode's sections, which are empty for a worker. */
@@ -27,7 +27,7 @@ export function previewRequests({ ctx, live }: Link): Pick<Host, 'preview'> {
 async function assembleWithoutSession(ctx: Context, request: PreviewRequest): Promise<PromptAssembly> {
   const { role, preset, folder, provider, model } = request
   const { assembly, presetTools } = await inPresetScope(
-    ctx.get('agentPresets'),
+    find(ctx, 'agentPresets'),
     preset ?? undefined,
     async (scope) => ({
       assembly: await need(ctx, 'systemPrompt').assemble(scope && { scope }),

@@ -1,6 +1,7 @@
 import type { Limits, Tool } from './host.ts'
 import { limitingSteps, limitsAt, refusal, trimPrompt } from './limits.ts'
 import { isSubagent, type Link } from './live.ts'
+import { find } from './services.ts'
 import type { Agent, ToolDefinition } from './types.ts'
 
 /** A variable's value is not expanded again, so {{braces}} in a persona stay text. */
@@ -34,6 +35,7 @@ export function applyRoles(link: Link): (session: string) => void {
       if (dispose) state.disposers.push(dispose)
     }
 
+    if (!find(ctx, 'tools') || !find(ctx, 'systemPrompt')) return
     const { tools, systemPrompt } = agent.ctx
     if (limits) limitingSteps(ctx, agent, limits).forEach(register)
     if (depth === 0) for (const tool of role.tools) register(() => tools.register(toDefinition(tool)))
@@ -61,7 +63,7 @@ export function applyRoles(link: Link): (session: string) => void {
   })
   // What is registered on an agent outlives the plugin.
   ctx.effect(() => () => [...applied.keys()].forEach(undo))
-  for (const agent of ctx.get('agents')?.list() ?? []) safely(() => apply(agent))
+  for (const agent of find(ctx, 'agents')?.list() ?? []) safely(() => apply(agent))
   enforceLimits(link, (agent) => applied.get(agent)?.limits)
   return refreshRole
 }
@@ -79,7 +81,7 @@ async function joinCompletePrompt(agent: Agent): Promise<() => (() => unknown) |
 /** A mask covers neither tools that arrive later, nor those registered on the agent itself. */
 function enforceLimits({ ctx, live, safely }: Link, limitsOf: (agent: Agent) => Limits | undefined): void {
   ctx.inject(['tools'], (scope) => {
-    scope.tools.guard(({ agent, name, arguments: args }) => {
+    find(scope, 'tools')?.guard(({ agent, name, arguments: args }) => {
       const limits = agent && limitsOf(agent)
       return limits && refusal(ctx, agent, limits, name, args)
     })

@@ -1,6 +1,7 @@
 import type { Health } from '../contract/squad.ts'
 import { PermanentError } from './host.ts'
-import type { Context } from './types.ts'
+import { lackedBy, lackedByAgent, lackedMinor } from './methods.ts'
+import type { Agent, Context } from './types.ts'
 
 /** Squad injects none of these, because an unmet injection would stop DSH from booting. */
 const SERVICES = {
@@ -16,23 +17,60 @@ const SERVICES = {
   agentPresets: "workers get the profile's own tools",
   workspaceRegistry: "workers are missing from DSH's sidebar",
   sessionTitle: "workers' chats have no titles",
+  jobs: "a worker's background jobs are neither awaited nor stopped",
+  goals: "DSH's own goals are not held back while workers run",
   shell: 'no check can run',
   commands: 'there is no /squad command',
 } as const
 
 type ServiceName = keyof typeof SERVICES
 
-export function need<Name extends ServiceName>(ctx: Context, name: Name): Context[Name] {
-  const service = ctx.get(name)
-  if (!service) throw new PermanentError(missing(name))
-  return service as Context[Name]
+/** The services found to have all their methods. Looking takes time, and every transaction asks. */
+const whole = new WeakMap<Context, Set<ServiceName>>()
+
+/** The service, if this DSH has it with every method that Squad can't do without. */
+export function find<Name extends ServiceName & keyof Context>(ctx: Context, name: Name): Context[Name] | undefined {
+  const service = ctx.get(name) as Context[Name] | undefined
+  if (!service || whole.get(ctx)?.has(name)) return service
+  if (lackedBy(ctx, name).length > 0) return undefined
+  whole.set(ctx, new Set(whole.get(ctx)).add(name))
+  return service
 }
 
-const missing = (name: ServiceName) => `This DSH has no "${name}" service, so ${SERVICES[name]}.`
+export function need<Name extends ServiceName & keyof Context>(ctx: Context, name: Name): Context[Name] {
+  const service = find(ctx, name)
+  if (!service) throw new PermanentError(problemWith(ctx, name)?.message)
+  return service
+}
+
+/** Throws unless Squad can drive the agent, and hold it to a role. */
+export function needToDrive(ctx: Context, agent: Agent): void {
+  for (const name of ['sessions', 'tools', 'systemPrompt'] as const) need(ctx, name)
+  const problem = problemWithAgent(agent)
+  if (problem) throw new PermanentError(problem.message)
+}
+
+type Problem = Health['problems'][number]
+
+function missingMethods(calls: string[], loss: string): Problem | undefined {
+  const subject = calls.join(', ')
+  return subject ? { code: 'missing_method', message: `This DSH has no ${subject}, so ${loss}.` } : undefined
+}
+
+function problemWith(ctx: Context, name: ServiceName): Problem | undefined {
+  if (ctx.get(name)) return missingMethods(lackedBy(ctx, name), SERVICES[name])
+  return { code: 'missing_service', message: `This DSH has no "${name}" service, so ${SERVICES[name]}.` }
+}
+
+const problemWithAgent = (agent: Agent) => missingMethods(lackedByAgent(agent), 'no worker can run')
 
 export function missingServices(ctx: Context): Health['problems'] {
-  const names = Object.keys(SERVICES) as ServiceName[]
-  return names.filter((name) => !ctx.get(name)).map((name) => ({ code: 'missing_service', message: missing(name) }))
+  const [anyAgent] = find(ctx, 'agents')?.list() ?? []
+  return [
+    ...(Object.keys(SERVICES) as ServiceName[]).map((name) => problemWith(ctx, name)),
+    ...lackedMinor(ctx).map(({ call, loss }) => missingMethods([call], loss)),
+    anyAgent && problemWithAgent(anyAgent),
+  ].filter((problem) => problem !== undefined)
 }
 
 export function dataFolder(ctx: Context): string {

@@ -2,7 +2,7 @@ import { archiveSession, isShelved, readStored, resumeThroughHost } from './fork
 import { PermanentError, type Host, type WorkerSession } from './host.ts'
 import { refuseCodeMode } from './limits.ts'
 import type { Link } from './live.ts'
-import { need } from './services.ts'
+import { find, need, needToDrive } from './services.ts'
 import type { AgentHandle, Context, SessionEvent, SessionId } from './types.ts'
 
 const isNotFound = (error: unknown) => error instanceof Error && /^session ".*" not found/.test(error.message)
@@ -18,7 +18,7 @@ export async function inspect(ctx: Context, session: string) {
 }
 
 async function composition(ctx: Context, wanted: string | undefined) {
-  const presets = ctx.get('agentPresets')
+  const presets = find(ctx, 'agentPresets')
   const agentPreset = (await presets?.resolve(wanted))?.id
   return { agentPreset, setup: async (agentCtx: Context) => void (await presets?.mount(agentCtx, agentPreset)) }
 }
@@ -36,7 +36,7 @@ async function create(
     agentOptions: { provider, model },
     setup,
   })
-  ctx.get('sessionTitle')?.rename(handle.agent.session, title)
+  find(ctx, 'sessionTitle')?.rename(handle.agent.session, title)
   return handle
 }
 
@@ -94,7 +94,8 @@ export function manageSessions({ ctx, live }: Link): Sessions {
           if (!live.agent(session)) throw error
         }
         const agent = live.agent(session)
-        if (worker && agent) await refuseCodeMode(agent)
+        if (agent) needToDrive(ctx, agent)
+        if (agent && worker) await refuseCodeMode(agent)
       }),
     release: (session) =>
       inTurn(session, async () => (isReleasable(session) ? handles.get(session)?.dispose() : undefined)),
@@ -103,14 +104,14 @@ export function manageSessions({ ctx, live }: Link): Sessions {
       if (agent) need(ctx, 'permissionPresets').set(agent.session, access === 'write' ? 'workspace-write' : 'read-only')
     },
     async attach(session, folder) {
-      const registry = ctx.get('workspaceRegistry')
+      const registry = find(ctx, 'workspaceRegistry')
       if (!registry) return false
       const existing = await registry.resolveByPath(folder)
       await (existing ?? (await registry.create(folder))).attachSession(session as SessionId)
       return !existing
     },
     async archive(session, emptyWorkspace) {
-      const registry = ctx.get('workspaceRegistry')
+      const registry = find(ctx, 'workspaceRegistry')
       if (!registry) return
       await changing.get(session)
       if (await inspect(ctx, session)) await archiveSession(registry, session)
