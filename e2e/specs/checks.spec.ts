@@ -102,6 +102,7 @@ test.describe(() => {
     await squad.orchestrate(call('squad_task_create', { tasks: [draft] }), update('own', 'complete'))
     await squad.until('own', 'backlog', 'checks_failed')
     await eventually('the news', () => model.requestsOf(squad.chat).at(-1).incoming.includes('test -f own.txt'))
+    expect(await squad.orchestrate(update('own', 'edit', { checks: [] }))).toMatchObject([{ isError: true }])
     await writeFile(file('own.txt'), '')
     await squad.orchestrate(update('own', 'complete'))
     expect(await squad.until('own', 'done')).toMatchObject({ evidence: 'passed' })

@@ -33,7 +33,7 @@ async function plantPrograms(folder, traces) {
     'merge.own.driver',
     'diff.own.textconv',
   ])
-    git(folder, 'config', key, `${trace(key)} #`)
+    git(folder, 'config', key, `${trace(key)}; ${key.startsWith('filter') ? 'cat' : 'exit 1 #'}`)
 }
 
 test('three workers edit one repository at once: a false claim and a conflict go back, and the merged branch passes', async ({
@@ -41,12 +41,12 @@ test('three workers edit one repository at once: a false claim and a conflict go
   model,
 }) => {
   const folder = await repository(dsh, '我的 shop', {
-    '.gitignore': 'installed\n',
     '菜单 menu.mjs': 'export const menu = [\n]\n',
     'menu.test.mjs': testOf('菜单 menu', 'Array.isArray(shop.menu)'),
   })
   const traces = await dsh.project('traces')
   await writeFile(join(folder, 'draft.txt'), 'not committed')
+  await appendFile(join(folder, '.git/info/exclude'), 'installed\n')
   await plantPrograms(folder, traces)
   const squad = await startSquad(dsh, model, { folder })
 
@@ -61,7 +61,8 @@ test('three workers edit one repository at once: a false claim and a conflict go
     if (task.title === 'count') return "grep -c '\",' '菜单 menu.mjs' > count.txt; cat price.mjs >> count.txt"
     if (incoming.includes('<<<<<<<')) return `grep -q '^<<<<<<<' '菜单 menu.mjs' && ${menu('tea', 'rice')}`
     if (task.title !== 'price') return `${menu(task.title)}; echo '* filter=own merge=own diff=own' > .gitattributes`
-    if (incoming.includes('was not accepted')) return "echo 'export const price = 4' > price.mjs"
+    if (incoming.includes('was not accepted'))
+      return "echo 'export const price = 4' > price.mjs; rm -rf lib .git; git init -q"
     return `echo 'export const price = 5' > price.mjs; echo "${testOf('price', 'shop.price === 4')}" > price.test.mjs; ${nested}; echo 'gitdir: lib/.git' > .git`
   })
   const checks = [{ command: 'test -f installed && node --test' }]
@@ -69,7 +70,7 @@ test('three workers edit one repository at once: a false claim and a conflict go
     { key: 'tea', assignee: 'ann', write_scopes: ['*.mjs'] },
     { key: 'rice', assignee: 'bob' },
     { key: 'price', assignee: 'cat' },
-    { key: 'count', blocked_by: ['tea', 'rice', 'price'] },
+    { key: 'count', assignee: 'cat', blocked_by: ['tea', 'rice', 'price'] },
   ].map((task) => ({ ...task, title: task.key, checks }))
   const results = await squad.orchestrate(
     ...['ann', 'bob', 'cat'].map((name) => call('squad_spawn', { name })),
@@ -81,7 +82,7 @@ test('three workers edit one repository at once: a false claim and a conflict go
 
   expect(model.requestsOf('ann')[0].system).toContain('Squad commits')
   expect(promptsOf(model, 1)[0]).toContain('draft.txt')
-  expect(promptsOf(model, 3)[1]).toMatch(/was not accepted[^]*price\.test\.mjs/)
+  expect(promptsOf(model, 3)[1]).toMatch(/was not accepted[^]*inside your folder: lib\/[^]*price\.test\.mjs/)
   const reworks = [1, 2].flatMap((id) => promptsOf(model, id).slice(1))
   expect(reworks).toEqual([expect.stringMatching(/conflicts with [^]*菜单 menu\.mjs/)])
   const reviews = await Promise.all([1, 2, 3, 4].map((id) => squad.get(`tasks/${id}/review`)))
@@ -103,6 +104,10 @@ test('three workers edit one repository at once: a false claim and a conflict go
   expect(read(folder, 'count.txt')).toBe('2\nexport const price = 4\n')
   expect(spawnSync('node', ['--test'], { cwd: folder }).status).toBe(0)
 
+  expect(existsSync(join(folder, 'installed'))).toBe(false)
+
+  git(await checkoutOf(squad, 'bob'), 'init', '--quiet', 'lib')
+  await dsh.newChat(await checkoutOf(squad, 'ann'))
   for (const name of ['ann', 'bob', 'cat']) await squad.command('close', { name })
   const { message } = await squad.command('checkouts_clean', { project: folder })
   expect(message).toMatch(/Checkouts removed: 3.*can't save lib\//)

@@ -62,7 +62,7 @@ export const taskUpdate = defineCommand({
   name: 'task_update',
   description:
     'Change one task. assign (assignee, "-" for none) stops the old worker first; edit (title, description, blocked_by, write_scopes, checks); ' +
-    'claim: you will do it yourself; complete (summary); reopen (note, assignee) retries or resumes it; park; cancel; accept; reject (note).',
+    'claim: you will do it yourself; complete (summary); reopen (note, assignee) retries or resumes it; park; cancel; reject (note).',
   unlisted: [...Object.keys(Terms.shape), 'priority', 'labels'],
   callers: ['orchestrator', 'person'],
   input: z.strictObject({

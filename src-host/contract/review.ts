@@ -22,8 +22,8 @@ export const checkList = input.listOf(Check, REVIEW_LIMITS.checks)
 /** What a task must meet before it is done. */
 export const Terms = z.strictObject({
   criteria: input.listOf(input.line(500), REVIEW_LIMITS.criteria).optional(),
-  checks: checkList.optional().describe('Must exit 0. covers: criteria, from 1'),
-  review: input.name.nullable().optional().describe('Who accepts: person, orchestrator or a worker'),
+  checks: checkList.optional().describe('Must exit 0; covers counts from 1'),
+  review: input.name.nullable().optional().describe('person, orchestrator or a worker'),
 })
 export type Terms = z.output<typeof Terms>
 

@@ -62,6 +62,8 @@ export interface Host {
   release(session: string): Promise<void>
   /** Hides the session, and removes `emptyWorkspace` if no other session is listed under it. */
   archive(session: string, emptyWorkspace?: string): Promise<void>
+  /** Takes a folder that is about to be deleted out of DSH's sidebar. Its chats are kept. */
+  removeWorkspace(folder: string): Promise<void>
 }
 
 /** What DSH tells and asks Squad. Unless it says otherwise, `session` is the top of a tree of subagents. */

@@ -61,7 +61,7 @@ async function load(
   return need(ctx, 'agents').resume({ resumeSessionId: session as SessionId, agentOptions: { provider, model }, setup })
 }
 
-type Sessions = Pick<Host, 'open' | 'attach' | 'confine' | 'isReleasable' | 'release' | 'archive'>
+type Sessions = Pick<Host, 'open' | 'attach' | 'confine' | 'isReleasable' | 'release' | 'archive' | 'removeWorkspace'>
 
 /** Brings sessions into memory and into DSH's sidebar, and takes them out again. */
 export function manageSessions({ ctx, live }: Link): Sessions {
@@ -109,6 +109,11 @@ export function manageSessions({ ctx, live }: Link): Sessions {
       const existing = await registry.resolveByPath(folder)
       await (existing ?? (await registry.create(folder))).attachSession(session as SessionId)
       return !existing
+    },
+    async removeWorkspace(folder) {
+      const registry = ctx.get('workspaceRegistry')
+      const workspace = registry?.list().find(({ path }) => path === folder)
+      if (workspace) await registry?.delete(workspace.id)
     },
     async archive(session, emptyWorkspace) {
       const registry = find(ctx, 'workspaceRegistry')

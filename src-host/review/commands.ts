@@ -1,23 +1,32 @@
 import { z } from 'zod'
 import { cardOf } from '../board/cards.ts'
-import { getTask } from '../board/tasks.ts'
+import { getTask, isFinished } from '../board/tasks.ts'
 import { SquadError } from '../contract/errors.ts'
 import * as input from '../contract/inputs.ts'
 import { LIMITS } from '../contract/limits.ts'
-import { checkList, shellCommand } from '../contract/review.ts'
+import { checkList, shellCommand, type Check } from '../contract/review.ts'
 import { defineCommand } from '../engine/define.ts'
 import { lines } from '../engine/text.ts'
+import type { View } from '../engine/types.ts'
 import { record } from '../engine/writes.ts'
 import { resolveProject } from '../roster/projects.ts'
 import { dossierOf } from './dossier.ts'
 import { looksLikeRepository, setIsolation } from './isolation/placement.ts'
 import { startChecks } from './pipeline.ts'
 import { rulesOf, saveRules } from './rules.ts'
-import { keepLockedChecks } from './terms.ts'
+import { keepFailedChecks, keepLockedChecks } from './terms.ts'
+
+function refuseWeakerDefaults(view: View, folder: string, checks: Check[]): void {
+  const rules = rulesOf(view, folder)
+  keepLockedChecks(rules.locked, checks)
+  const sql = "SELECT task_id FROM review_tasks WHERE squad_id = ? AND project = ? AND standing = 'failed'"
+  for (const id of view.db.column<number>(sql, view.squad.id, folder))
+    if (!isFinished(getTask(view, id))) keepFailedChecks(view, id, rules.checks, checks)
+}
 
 export const project = defineCommand({
   name: 'project',
-  description: 'isolate: a git checkout per writer, prepared by the setup command.',
+  description: 'isolate: a git checkout per writer; setup runs in it.',
   callers: ['orchestrator', 'person'],
   unlisted: ['checks'],
   input: z.strictObject({
@@ -33,7 +42,7 @@ export const project = defineCommand({
     const folder = resolveProject(tx, named)
     if (checks?.some(({ covers }) => covers?.length))
       throw new SquadError('invalid_input', 'A project has no criteria, so its checks take no "covers".')
-    if (checks && tx.caller.kind !== 'person') keepLockedChecks(rulesOf(tx, folder).locked, checks)
+    if (checks && tx.caller.kind !== 'person') refuseWeakerDefaults(tx, folder, checks)
     if (checks) saveRules(tx, folder, { checks, ...(tx.caller.kind === 'person' && { locked: checks }) })
     if (setup !== undefined) saveRules(tx, folder, { setup })
     if (isolate !== undefined) setIsolation(tx, folder, isolate)

@@ -39,6 +39,7 @@ export interface Dossier {
   fileCount: number
   outside: string[]
 
+  hadWriter: boolean
   /** Whether the latest attempt's work is on `branch`. */
   isolated: boolean
   branch: { name: string; worker: string; unmerged: boolean } | null
@@ -62,6 +63,7 @@ export const NO_WORK = {
   files: [],
   fileCount: 0,
   outside: [],
+  isolated: false,
 } satisfies Partial<Dossier>
 
 export const EMPTY: Dossier = {
@@ -75,7 +77,7 @@ export const EMPTY: Dossier = {
   checkedFrom: 0,
   reviewTask: null,
   reviews: null,
-  isolated: false,
+  hadWriter: false,
   branch: null,
   conflicts: [],
   checkoutNotes: null,

@@ -35,7 +35,8 @@ export function detailFields(view: View, task: Task): Partial<TaskDetail> {
 
 /** A reader stays in the project's folder, which lacks what has not been merged. */
 function whereAcceptedWorkIs(view: View, task: Task, worker: Worker): string | undefined {
-  const { repository } = rulesOf(view, task.project)
+  const { isolation, repository } = rulesOf(view, task.project)
+  if (isolation !== 'on') return undefined
   const bench =
     !worker.folder && repository && checkoutsOf(view, task.project).find(({ worker_id }) => worker_id === null)
   if (!bench) return undefined

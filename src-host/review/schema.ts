@@ -42,6 +42,7 @@ CREATE TABLE checkouts (
   removing INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 CREATE INDEX checkouts_by_project ON checkouts (squad_id, project);
+CREATE UNIQUE INDEX one_checkout_a_task ON checkouts (squad_id, task_id);
 
 CREATE TABLE landed_branches (
   squad_id INTEGER NOT NULL,

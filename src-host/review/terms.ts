@@ -2,7 +2,7 @@ import { announceChange } from '../board/actions.ts'
 import { SquadError } from '../contract/errors.ts'
 import type { Check, Terms } from '../contract/review.ts'
 import { clip } from '../engine/text.ts'
-import type { Tx } from '../engine/types.ts'
+import type { Tx, View } from '../engine/types.ts'
 import { getWorker } from '../roster/workers.ts'
 import type { Task } from '../store/rows.ts'
 import { dossierOf, saveDossier, type Dossier } from './dossier.ts'
@@ -19,6 +19,20 @@ export function keepLockedChecks(locked: Check[], checks: Check[]): void {
     const isKept = checks.some((check) => check.command === command && covers.every((n) => check.covers?.includes(n)))
     if (!isKept) refuseWeakening(`the check ${JSON.stringify(clip(command, 200))}`)
   }
+}
+
+/** Dropping a check that has failed would override it. */
+export function keepFailedChecks(view: View, taskId: number, before: Check[], after: Check[]): void {
+  const { standing, evidence } = dossierOf(view, taskId)
+  const isIn = (checks: Check[], command: string) => checks.some((check) => check.command === command)
+  const dropped = evidence?.runs.find(
+    ({ command, outcome }) => outcome === 'failed' && isIn(before, command) && !isIn(after, command),
+  )
+  if (!dropped || standing !== 'failed') return
+  throw new SquadError(
+    'forbidden',
+    `The check ${JSON.stringify(clip(dropped.command, 200))} has failed on #${taskId}, so only the person can remove it. If the check is wrong, tell them.`,
+  )
 }
 
 function reviewerNamed(tx: Tx, task: Task, name: string | null): string | null {
@@ -64,6 +78,7 @@ export function saveTerms(tx: Tx, task: Task, given: Terms): void {
     }
   } else {
     keepLockedChecks(locked.checks, terms.checks)
+    keepFailedChecks(tx, task.id, before.checks, terms.checks)
     const lost = locked.criteria.findIndex((text, index) => terms.criteria[index] !== text)
     if (lost >= 0) refuseWeakening(`criterion ${lost + 1}`)
     if (locked.review && !isSame('review') && terms.review !== 'person') refuseWeakening(`who reviews #${task.id}`)

@@ -134,7 +134,8 @@ function Run({ run: { command, outcome, exit_code, timed_out, duration_ms, outpu
         <ChevronRight size={14} />
         <code className={css.grow}>{command}</code>
         <span className={css.muted}>
-          {timed_out ? t.timedOut : t.exit(exit_code)} · {t.seconds((duration_ms / 1000).toFixed(1))}
+          {timed_out ? t.timedOut : t.exit(exit_code)} ·{' '}
+          {t.seconds((duration_ms / 1000).toFixed(duration_ms < 1000 ? 2 : 1))}
         </span>
         <Chip tone={TONES[outcome]}>{t.outcome[outcome]}</Chip>
       </summary>

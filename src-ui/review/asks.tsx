@@ -41,7 +41,7 @@ export const ASKS: Record<string, AskKind> = {
         question: () => 'Accept this work, or write what must change.',
         options: { accept: 'Accept' },
       },
-      { title: '评审', question: () => '接受这项工作，或写下需要修改之处。', options: { accept: '接受' } },
+      { title: '审核', question: () => '接受这项工作，或写下需要修改之处。', options: { accept: '接受' } },
     ),
     Detail,
   },

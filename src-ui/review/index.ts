@@ -8,7 +8,7 @@ import { WAIT_REASONS } from './wait-reasons.ts'
 
 export const review: Feature = {
   name: 'review',
-  views: [{ id: 'review', label: localized('Review', '评审'), order: 35, Component: Reviews }],
+  views: [{ id: 'review', label: localized('Review', '审核'), order: 35, Component: Reviews }],
   asks: ASKS,
   waitReasons: WAIT_REASONS,
   CardChip: EvidenceChips,

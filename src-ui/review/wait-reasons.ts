@@ -14,9 +14,9 @@ export const WAIT_REASONS = localized<WaitTexts>(
   {
     checking: () => '正在运行检查',
     merging: () => '已接受，正在合并',
-    reviewer: ({ worker, task }) => `${worker} 正在 #${task} 中评审`,
-    own_review: ({ worker }) => `${worker} 不能评审自己的工作`,
-    review_limit: ({ limit }) => `等你先完成评审（上限 ${limit} 项）`,
+    reviewer: ({ worker, task }) => `${worker} 正在 #${task} 中审核`,
+    own_review: ({ worker }) => `${worker} 不能审核自己的工作`,
+    review_limit: ({ limit }) => `等你先完成审核（上限 ${limit} 项）`,
     isolating: () => '成员正在切换文件夹',
     checks_failed: () => '协调者标记为完成，但检查未通过',
   },

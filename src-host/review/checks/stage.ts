@@ -12,7 +12,7 @@ import { dossierOf, scopeTest, type Dossier } from '../dossier.ts'
 import { snapshot, snapshotsOf } from '../git/snapshots.ts'
 import { changedFiles, changedPaths, mergeBase, patchOf, stillMarked, treeOf, type Source } from '../git/trees.ts'
 import { onBench } from '../isolation/bench.ts'
-import { commitWork, currentTree, folderIn, holderOf } from '../isolation/checkouts.ts'
+import { commitWork, currentTree, folderIn, holderOf, uncommittable } from '../isolation/checkouts.ts'
 import { openRepository } from '../isolation/repository.ts'
 import { afterChecks, couldNotCheck } from '../pipeline.ts'
 import { roundEffect } from '../rounds.ts'
@@ -90,6 +90,7 @@ async function inspectBranch(view: View, task: Task, dossier: Dossier, signal: A
   const holder = activeAttempt(view, task.id) && holderOf(view, task)
   const faults = [
     ...(holder ? artifactFaults(folderIn(holder, repository), dossier.submission) : []),
+    ...(holder ? await uncommittable(repository, holder, dossier.submission?.report?.artifacts ?? []) : []),
     ...(marked.length > 0 ? [`Conflict markers remain in ${listed(marked, 20)}.`] : []),
   ]
   // Once the attempt is over, the author's checkout may be given another task at any moment.
@@ -101,7 +102,9 @@ async function inspectBranch(view: View, task: Task, dossier: Dossier, signal: A
       })
     : await onBench(view, repository, head, checks, signal)
   const fingerprint = holder ? await currentTree(repository, holder) : await treeOf(git, head)
-  const base = await mergeBase(git, await repository.squadTip(), head)
+  const tip = await repository.squadTip()
+  if (!holder) await onBench(view, repository, tip, [], signal)
+  const base = await mergeBase(git, tip, head)
   const files = await changedFiles(repository, base, head)
   const inScope = scopeTest(task)
   return {

@@ -1,7 +1,8 @@
 import { execFile } from 'node:child_process'
+import { randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
-import { mkdir } from 'node:fs/promises'
-import { dirname } from 'node:path'
+import { mkdir, rename, writeFile } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
 import { clip } from '../../engine/text.ts'
 
 // A worker can write a repository's config, hooks and attributes, and git would run what they name, outside the
@@ -88,6 +89,13 @@ export function makeGitDir(gitDir: string, format = 'sha1'): Promise<void> {
     await mkdir(gitDir, { recursive: true })
     await sealedGit({ gitDir })(['init', '--bare', '--quiet', '--template=', `--object-format=${format}`])
   })
+}
+
+/** All at once, and never through a link that was put in the file's place. */
+export async function replaceFile(path: string, content: string, draftIn = dirname(path)): Promise<void> {
+  const draft = join(draftIn, randomUUID())
+  await writeFile(draft, content, { flag: 'wx' })
+  await rename(draft, path)
 }
 
 const turns = new Map<string, Promise<unknown>>()

@@ -31,7 +31,7 @@ export async function setUp(
   return undefined
 }
 
-/** Puts a commit into Squad's own checkout, and runs the checks on it there. */
+/** Puts a commit into Squad's own checkout, and runs the checks on it there. Readers look there for the accepted work, so end with that. */
 export function onBench(
   view: View,
   repository: Repository,

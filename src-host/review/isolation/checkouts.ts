@@ -1,14 +1,15 @@
 import { randomBytes } from 'node:crypto'
 import { existsSync } from 'node:fs'
-import { mkdir, readdir, rm, writeFile } from 'node:fs/promises'
-import { basename, join, resolve } from 'node:path'
+import { lstat, mkdir, readdir, rename, rm } from 'node:fs/promises'
+import { basename, dirname, join, relative, resolve, sep } from 'node:path'
 import { getTask } from '../../board/tasks.ts'
+import { listed } from '../../engine/text.ts'
 import type { Tx, View } from '../../engine/types.ts'
-import { realFolder } from '../../roster/projects.ts'
+import { isWithin, realFolder } from '../../roster/projects.ts'
 import type { Task, Worker } from '../../store/rows.ts'
 import { dossierOf } from '../dossier.ts'
-import { inTurn, type Git } from '../git/git.ts'
-import { commitTree, isAncestor, treeOf, unlock, writeTree } from '../git/trees.ts'
+import { inTurn, replaceFile, type Git } from '../git/git.ts'
+import { commitTree, isAncestor, treeOf, unlock, untracked, writeTree } from '../git/trees.ts'
 import { slug, type Repository, type RepositoryPaths } from './repository.ts'
 
 /**
@@ -138,9 +139,11 @@ async function link(repository: Repository, checkout: Checkout, commit: string):
   }
   const pointer = join(checkout.root, '.git')
   await mkdir(checkout.root, { recursive: true })
-  await writeFile(join(admin, 'gitdir'), `${pointer}\n`)
-  await rm(pointer, { force: true })
-  await writeFile(pointer, `gitdir: ${admin}\n`, { flag: 'wx' })
+  // A worker that wants to commit may have made a repository of its own there.
+  if ((await lstat(pointer).catch(() => undefined))?.isDirectory())
+    await rename(pointer, `${checkout.root}.${Date.now()}.git`)
+  await replaceFile(join(admin, 'gitdir'), `${pointer}\n`)
+  await replaceFile(pointer, `gitdir: ${admin}\n`, dirname(checkout.root))
 }
 
 /** Replaces the checkout's files with those of a commit. Call `save` first, unless they are of no value. */
@@ -157,6 +160,29 @@ export async function fill(view: View, repository: Repository, checkout: Checkou
   await mkdir(folderIn(checkout, repository), { recursive: true })
   await setHead(repository, checkout, commit)
   updateCheckout(view, checkout, { saved: commit })
+}
+
+/** What the checks could rely on, or the author meant to deliver, that a commit of the checkout does not hold. */
+export async function uncommittable(
+  repository: Repository,
+  checkout: Checkout,
+  artifacts: string[],
+): Promise<string[]> {
+  const git = gitOf(repository, checkout)
+  const nested = (await untracked(git)).filter((path) => path.endsWith('/'))
+  const inside = artifacts
+    .map((path) => resolve(folderIn(checkout, repository), path))
+    .filter((path) => path !== checkout.root && isWithin(checkout.root, path) && existsSync(path))
+    .map((path) => relative(checkout.root, path).replaceAll(sep, '/'))
+  const input = inside.map((path) => `${checkout.saved}:${path}\n`).join('')
+  const found = inside.length > 0 ? (await git(['cat-file', '--batch-check'], { input })).split('\n') : []
+  const ignored = inside.filter((_, index) => found[index]?.endsWith(' missing'))
+  return [
+    nested.length > 0 &&
+      `Squad can't commit a git repository inside your folder: ${listed(nested)}. Delete its .git, or add it to .gitignore.`,
+    ignored.length > 0 &&
+      `Git ignores ${listed(ignored)}, so it would not be merged. Move it if it is part of the work, or else leave it out of "artifacts".`,
+  ].filter((fault) => fault !== false)
 }
 
 /** Saves whatever checkout holds the task, and returns the commit that has all its work. */

@@ -35,6 +35,11 @@ export function unmergedWork({ db, squad }: View, project: string, worker: strin
 const isInUse = (view: View, { worker_id }: Checkout) =>
   openWorkers(view).some(({ id, folder }) => id === worker_id && folder !== null)
 
+/** While there is, readers find the accepted work only in Squad's own checkout. */
+async function hasWorkToMerge(repository: Repository): Promise<boolean> {
+  return (await repository.squadTip()) !== (await repository.refs(['rev-parse', 'HEAD']))
+}
+
 /** Throws if the checkout holds anything that would be lost with it. */
 async function refuseLoss(view: View, repository: Repository, checkout: Checkout): Promise<void> {
   if (checkout.task_id !== null && dossierOf(view, checkout.task_id).branch?.unmerged)
@@ -56,10 +61,13 @@ async function refuseLoss(view: View, repository: Repository, checkout: Checkout
 async function remove(view: View, repository: Repository, checkout: Checkout): Promise<boolean> {
   if (!checkout.removing) {
     if (isInUse(view, checkout)) return false
+    if (checkout.worker_id === null && (await hasWorkToMerge(repository))) return false
     await refuseLoss(view, repository, checkout)
     if (isInUse(view, checkout)) return false
     updateCheckout(view, checkout, { removing: 1, task_id: null })
   }
+  // Closing its worker leaves the workspace if any other chat is in it, and DSH opens empty ones by itself.
+  await view.host.removeWorkspace(folderIn(checkout, repository))
   for (const path of [dirname(checkout.root), adminDir(repository, checkout)])
     await rm(path, { recursive: true, force: true })
   view.core.transact(view.squad.id, (tx) => tx.db.run('DELETE FROM checkouts WHERE name = ?', checkout.name))

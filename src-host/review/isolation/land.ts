@@ -4,7 +4,7 @@ import type { Submission, Tx } from '../../engine/types.ts'
 import type { Task } from '../../store/rows.ts'
 import { outcomeOf } from '../checks/evidence.ts'
 import { dossierOf, saveDossier, type Dossier } from '../dossier.ts'
-import { commitTree, mergeTree, treeOf } from '../git/trees.ts'
+import { commitTree, mergeTree, stillMarked, treeOf } from '../git/trees.ts'
 import { afterFailure, couldNotCheck, enterStage, sendBack } from '../pipeline.ts'
 import { roundEffect } from '../rounds.ts'
 import { checksFor } from '../rules.ts'
@@ -31,7 +31,9 @@ export const landWork = roundEffect({
     const { git } = repository
     const head = dossier.head ?? (await commitWork(view, repository, task))
     const tip = await repository.squadTip()
-    const { tree, conflicts } = await mergeTree(git, head, tip)
+    const { tree, conflicts: found } = await mergeTree(git, head, tip)
+    // Work that the person declared done may still hold the markers of an earlier conflict.
+    const conflicts = [...new Set([...found, ...(await stillMarked(git, head, dossier.conflicts))])]
     if (conflicts.length > 0) {
       const why = `It conflicts with work that was accepted meanwhile, in ${listed(conflicts, 40)}.`
       return (tx, current) => sendBack(tx, current, why, { standing: null })

@@ -46,7 +46,9 @@ export const probeProject: Effect<{ project: string }> = {
 }
 
 const isMisplaced = (worker: Worker, { isolation }: Rules) =>
-  worker.access === 'write' && (isolation === 'pending' || (isolation === 'on') !== (worker.folder !== null))
+  worker.access === 'write'
+    ? isolation === 'pending' || (isolation === 'on') !== (worker.folder !== null)
+    : worker.folder !== null
 
 /** A session can't change its folder, so a writer gets a new one, once it is between tasks. */
 export function placeWriters(tx: Tx): void {
@@ -82,7 +84,10 @@ function isJustAdded({ db, core, now }: Tx, worker: Worker): boolean {
 
 function move(tx: Tx, worker: Worker, { isolation, repository }: Rules): void {
   if (!isJustAdded(tx, worker)) renewSession(tx, worker)
-  const folder = isolation === 'on' && repository ? folderIn(checkoutFor(tx, worker.project, worker), repository) : null
+  const folder =
+    isolation === 'on' && repository && worker.access === 'write'
+      ? folderIn(checkoutFor(tx, worker.project, worker), repository)
+      : null
   updateWorker(tx, worker, 'moved', { folder })
   if (folder && worker.state !== 'needs_consent')
     enqueue(tx, makeCheckout, { name: worker.name }, { lane: chatLane(worker.session_id) })

@@ -8,7 +8,7 @@ import { chatLane } from '../../roster/sessions.ts'
 import { accessOf, getWorker } from '../../roster/workers.ts'
 import type { Attempt, Task, Worker } from '../../store/rows.ts'
 import { dossierOf, saveDossier, summaryOf, type Dossier } from '../dossier.ts'
-import { items } from '../git/git.ts'
+import { inTurn, items } from '../git/git.ts'
 import { snapshot } from '../git/snapshots.ts'
 import { commitTree, isAncestor, mergeTree, stillMarked, untracked } from '../git/trees.ts'
 import { isBeingStopped, whileWanted } from '../rounds.ts'
@@ -71,6 +71,7 @@ async function updateBranch(view: View, repository: Repository, task: Task, bran
 }
 
 async function prepareCheckout(view: View, task: Task, worker: Worker, signal: AbortSignal): Promise<Partial<Dossier>> {
+  signal.throwIfAborted()
   const repository = await openRepository(view, task.project)
   const transact = <Result>(work: (tx: Tx) => Result) => view.core.transact(view.squad.id, work)
   const { reviews } = dossierOf(view, task.id)
@@ -124,9 +125,12 @@ export const prepareWork: Effect<object> = {
     const task = getTask(view, attempt.task_id)
     const worker = getWorker(view, attempt.worker)
     const changes = await whileWanted(view, row, (signal) =>
-      worker.folder ? prepareCheckout(view, task, worker, signal) : prepareInPlace(view, task),
+      // The attempt before may have been stopped while its own checkout was being filled.
+      inTurn(`prepare:${view.squad.id}:${task.id}`, () =>
+        worker.folder ? prepareCheckout(view, task, worker, signal) : prepareInPlace(view, task),
+      ),
     )
-    return (tx) => saveDossier(tx, task, changes)
+    return (tx) => saveDossier(tx, task, { ...changes, hadWriter: true })
   },
   failed(tx, row, error) {
     const attempt = attemptIfActive(tx, row.attempt_id)

@@ -1,7 +1,19 @@
+import { hash } from 'node:crypto'
+import { mkdir, readFile } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
 import type { View } from '../../engine/types.ts'
 import { realFolder } from '../../roster/projects.ts'
-import { inTurn, items, makeGitDir, refsGit, sealedGit, type Git, type GitConfig, type WorkTree } from '../git/git.ts'
+import {
+  inTurn,
+  items,
+  makeGitDir,
+  refsGit,
+  replaceFile,
+  sealedGit,
+  type Git,
+  type GitConfig,
+  type WorkTree,
+} from '../git/git.ts'
 import { isAncestor, type Source } from '../git/trees.ts'
 import { rulesOf } from '../rules.ts'
 
@@ -51,6 +63,15 @@ async function readConfig(git: Git): Promise<GitConfig> {
   return Object.fromEntries(entries) as GitConfig
 }
 
+/** What the person ignores in this clone alone must not be committed either. */
+async function copyExcludes(from: string, to: string): Promise<void> {
+  const read = (gitDir: string) => readFile(join(gitDir, 'info/exclude'), 'utf8').catch(() => '')
+  const [wanted, present] = await Promise.all([read(from), read(to)])
+  if (wanted === present) return
+  await mkdir(join(to, 'info'), { recursive: true })
+  await replaceFile(join(to, 'info/exclude'), wanted)
+}
+
 export function openRepository(view: View, project: string): Promise<Repository> {
   return connect(view, project, rulesOf(view, project).repository as RepositoryPaths)
 }
@@ -67,11 +88,12 @@ async function connect(view: View, project: string, paths: RepositoryPaths): Pro
   )
   const kept = Object.entries(config).filter(([key]) => HARMLESS.test(key))
   const sealed = {
-    gitDir: join(view.host.dataFolder(), 'git', format),
+    gitDir: join(view.host.dataFolder(), 'git', hash('sha1', commonDir)),
     config: { ...FALLBACK_IDENTITY, ...Object.fromEntries(kept), 'core.quotepath': 'false' },
     env: { GIT_OBJECT_DIRECTORY: join(commonDir, 'objects'), GIT_SHALLOW_FILE: join(commonDir, 'shallow') },
   }
   await makeGitDir(sealed.gitDir, format)
+  await copyExcludes(commonDir, sealed.gitDir)
   const git = sealedGit(sealed)
   const squadBranch = `${paths.branches}/accepted`
   const tip = async (branch: string) =>
