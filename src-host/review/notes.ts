@@ -65,7 +65,9 @@ export function resultNotes(view: View, task: Task): string | undefined {
     STANDINGS[standing],
     standing !== 'unverified' && open.length > 0 && `criteria not verified: ${listed(open.map(String))}`,
     acceptedBy && standing !== 'overridden' && `accepted by ${who(acceptedBy)}`,
-    isolated && `on the branch ${rulesOf(view, task.project).repository?.branches}/accepted, for the person to merge`,
+    isolated &&
+      (dossier.fileCount > 0 || dossier.head === null) &&
+      `on the branch ${rulesOf(view, task.project).repository?.branches}/accepted, for the person to merge`,
     outside.length > 0 && `changed outside its write_scopes: ${listed(outside, 3)}`,
   ]
   return notes.filter(Boolean).join('; ')

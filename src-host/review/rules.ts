@@ -50,7 +50,9 @@ export function saveRules(tx: Tx, project: string, changes: Partial<Rules>): voi
 /** The project's checks, then the task's own. Work that can change nothing has only its own. */
 export function checksFor(view: View, task: Task, dossier: Dossier): Check[] {
   const isReader = task.assignee !== null && findWorker(view, task.assignee)?.access === 'read-only'
-  const isExempt = dossier.reviews !== null || isTalk(view, task) || (isReader && !dossier.hadWriter)
+  // Whatever is on a branch gets merged, even if the task was only meant to be talk.
+  const isOnlyTalk = isTalk(view, task) && !(dossier.isolated && dossier.fileCount > 0)
+  const isExempt = dossier.reviews !== null || isOnlyTalk || (isReader && !dossier.hadWriter)
   const defaults = isExempt ? [] : rulesOf(view, task.project).checks
   return [
     ...defaults.filter(({ command }) => !dossier.checks.some((own) => own.command === command)),

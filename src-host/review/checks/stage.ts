@@ -86,7 +86,9 @@ async function inspectBranch(view: View, task: Task, dossier: Dossier, signal: A
   const { git } = repository
   const head = await commitWork(view, repository, task)
   const marked = await stillMarked(git, head, dossier.conflicts)
-  const checks = checksFor(view, task, dossier)
+  const base = await mergeBase(git, await repository.squadTip(), head)
+  const files = await changedFiles(repository, base, head)
+  const checks = checksFor(view, task, { ...dossier, fileCount: files.length })
   const holder = activeAttempt(view, task.id) && holderOf(view, task)
   const faults = [
     ...(holder ? artifactFaults(folderIn(holder, repository), dossier.submission) : []),
@@ -102,10 +104,7 @@ async function inspectBranch(view: View, task: Task, dossier: Dossier, signal: A
       })
     : await onBench(view, repository, head, checks, signal)
   const fingerprint = holder ? await currentTree(repository, holder) : await treeOf(git, head)
-  const tip = await repository.squadTip()
-  if (!holder) await onBench(view, repository, tip, [], signal)
-  const base = await mergeBase(git, tip, head)
-  const files = await changedFiles(repository, base, head)
+  if (!holder) await onBench(view, repository, await repository.squadTip(), [], signal)
   const inScope = scopeTest(task)
   return {
     base,
