@@ -37,7 +37,7 @@ export const SQUAD_FILE = { format: 'dsh-squad', version: 1 } as const
 /** A whole squad. A part of one has the same shape, with the next few rows in `tables`. */
 export interface SquadFile {
   format: typeof SQUAD_FILE.format
-  version: number
+  version: typeof SQUAD_FILE.version
   squad: { name: string }
   /** In the order in which they must be imported. */
   tables: Record<string, Record<string, string | number | null>[]>

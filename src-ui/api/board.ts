@@ -13,10 +13,10 @@ const flatten = ({ pages }: InfiniteData<BoardPage>) => ({ cards: cardsOf(pages)
 export function useCards(filter: CardFilter, enabled = true) {
   const squad = useSquadName()
   const params = {
+    ...Object.fromEntries(new URLSearchParams(filter.search)),
     squad,
     status: filter.statuses.join(','),
-    assignee: filter.assignee === null ? '-' : filter.assignee,
-    q: filter.search,
+    ...(filter.assignee !== undefined && { assignee: filter.assignee ?? '-' }),
   }
   return useInfiniteQuery({
     queryKey: ['cards', squad, filter],

@@ -4,6 +4,7 @@ export interface CardFilter {
   statuses: readonly TaskStatus[]
   /** A worker's name, or null for unassigned cards. Absent for anyone's. */
   assignee?: string | null
+  /** The board route's further parameters, as a query string. Only the host can tell what matches them. */
   search: string
 }
 
@@ -18,7 +19,7 @@ export function placeCards(pages: BoardPage[], filter: CardFilter, changed: Card
     (card) =>
       filter.statuses.includes(card.status) &&
       (filter.assignee === undefined || filter.assignee === card.assignee) &&
-      // Only the host can tell whether a new card matches a search.
+      (!card.archived || new URLSearchParams(filter.search).has('archived')) &&
       (!filter.search || filter.search === matchedSearch || loadedIds.has(card.id)) &&
       card.position <= lastLoadedPosition,
   )

@@ -1,5 +1,5 @@
 import { Plus, SquareKanban, UserRoundPlus } from 'lucide-react'
-import { useMemo } from 'react'
+import { useEffect, useMemo } from 'react'
 import { LIMITS } from '../../src-host/contract/limits.ts'
 import type { WorkerView } from '../../src-host/contract/squad.ts'
 import { useRoster, useSquad } from '../api/queries.ts'
@@ -7,6 +7,7 @@ import { Contributions } from '../shell/Contributions.tsx'
 import { showDialog, useCompact } from '../shell/navigation.ts'
 import { text as taskText } from '../task/locales.ts'
 import { NewTaskDialog } from '../task/task-dialogs.tsx'
+import { ImportTasksButton } from '../transfer/index.tsx'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Input, Segmented } from '../ui/fields.tsx'
 import { countOf } from '../ui/format.ts'
@@ -17,24 +18,35 @@ import { text as workerText } from '../workers/locales.ts'
 import { AddWorkerDialog } from '../workers/worker-dialogs.tsx'
 import css from './board.module.css'
 import { Dragging } from './Dragging.tsx'
+import { ActiveFilters, FilterMenu } from './FilterMenu.tsx'
+import { toSearch, useFilters } from './filters.ts'
 import { LaneView } from './LaneView.tsx'
-import { statusLanes, workerLanes } from './lanes.ts'
+import { ARCHIVE_LANES, statusLanes, workerLanes, type Lane } from './lanes.ts'
 import { text } from './locales.ts'
 import { SearchProvider } from './moves.ts'
+import { clearSelection } from './selection.ts'
+import { SelectionBar } from './SelectionBar.tsx'
 import { useBoardView, type Grouping } from './state.ts'
 
 const SEARCH_DELAY_MS = 150
 
-const addWorker = () => showDialog(<AddWorkerDialog />)
-const addTask = () => showDialog(<NewTaskDialog />)
+export const SEARCH_ID = 'squad-search'
+
+export const addWorker = () => showDialog(<AddWorkerDialog />)
+export const addTask = () => showDialog(<NewTaskDialog />)
 
 export function Board() {
   const [typed, setTyped] = useDraft(`search:${useSquad().name}`)
-  const search = useDebounced(typed.trim(), SEARCH_DELAY_MS)
+  const [filters] = useFilters()
+  const search = toSearch(useDebounced(typed.trim(), SEARCH_DELAY_MS), filters)
+  // A change must not reach cards that have gone out of sight.
+  useEffect(() => clearSelection, [search])
   return (
     <SearchProvider value={search}>
       <Toolbar search={typed} onSearch={setTyped} />
+      <ActiveFilters />
       <Loaded query={useRoster()}>{(workers) => <Lanes workers={workers} />}</Loaded>
+      <SelectionBar />
     </SearchProvider>
   )
 }
@@ -57,6 +69,7 @@ function Toolbar({ search, onSearch }: { search: string; onSearch: (search: stri
         onChange={(chosen) => useBoardView.setState({ grouping: chosen })}
       />
       <Input
+        id={SEARCH_ID}
         type="search"
         className={css.search}
         aria-label={t.search}
@@ -65,6 +78,7 @@ function Toolbar({ search, onSearch }: { search: string; onSearch: (search: stri
         value={search}
         onChange={onSearch}
       />
+      <FilterMenu />
       <div className={css.tools}>
         <Contributions to="BoardTool" props={{}} />
         {compact ? (
@@ -92,19 +106,23 @@ function Lanes({ workers }: { workers: WorkerView[] }) {
   const compact = useCompact()
   const byWorker = useMemo(() => workerLanes(workers, compact), [workers, compact])
   const byStatus = useMemo(() => statusLanes(counts), [counts])
-  const lanes = grouping === 'worker' ? byWorker : byStatus
-  if (workers.length === 0 && countOf(counts) === 0) {
+  const [{ archived, assignee }] = useFilters()
+  const isShown = (lane: Lane) =>
+    assignee === undefined || ('worker' in lane && (lane.worker?.name ?? '-') === assignee)
+  const lanes = archived ? ARCHIVE_LANES : grouping === 'worker' ? byWorker.filter(isShown) : byStatus
+  if (!archived && workers.length === 0 && countOf(counts) === 0) {
     return (
       <Empty icon={SquareKanban} title={t.empty} hint={t.emptyHint}>
         <Button variant="primary" onClick={addWorker}>
           {t.firstWorker}
         </Button>
+        <ImportTasksButton />
       </Empty>
     )
   }
   return (
     <Dragging lanes={lanes}>
-      <div className={css.lanes}>
+      <div className={css.lanes} onKeyDown={({ key }) => key === 'Escape' && clearSelection()}>
         {lanes.map((lane) => (
           <LaneView key={lane.id} lane={lane} />
         ))}

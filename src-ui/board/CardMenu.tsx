@@ -5,14 +5,17 @@ import { useRoster } from '../api/queries.ts'
 import { Contributions } from '../shell/Contributions.tsx'
 import { MenuItem, MenuSeparator, Submenu } from '../ui/Menu.tsx'
 import { useText } from '../ui/text.ts'
+import { useChange } from './changes.ts'
 import { anchorAfter, anchorsFor, isPinned, statusLane, workerLanes, type Lane } from './lanes.ts'
 import { text } from './locales.ts'
+import { MarkItems } from './MarkItems.tsx'
 import { useLaneName, useMove, useRefusalText } from './moves.ts'
 
-/** Every move that a drag can make. */
+/** Every move that a drag can make, and the card's marks. */
 export function CardMenuItems({ card, lane, siblings }: { card: Card; lane: Lane; siblings: () => Card[] }) {
   const t = useText(text)
   const move = useMove()
+  const change = useChange()
   const workers = useRoster().data ?? []
   const anchors = anchorsFor(card, lane, siblings())
   const next = anchorAfter(card, lane, siblings())
@@ -31,6 +34,7 @@ export function CardMenuItems({ card, lane, siblings }: { card: Card; lane: Lane
           <LaneItem key={status} card={card} lane={statusLane(status)} />
         ))}
       </Submenu>
+      <MarkItems cards={[card]} onChange={(wanted) => change([card.id], wanted)} />
       <MenuSeparator />
       <MenuItem icon={ArrowUpToLine} disabled={first} onSelect={placeAt(0)}>
         {t.toTop}

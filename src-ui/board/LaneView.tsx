@@ -47,7 +47,7 @@ export const LaneView = memo(function LaneView({ lane }: { lane: Lane }) {
     return () => void laneCards.delete(lane.id)
   }, [laneCards, lane.id, cards])
 
-  const empty = loaded?.length === 0
+  const empty = loaded?.length === 0 && !query.hasNextPage
   return (
     <section ref={setElement} className={css.lane} aria-label={name} data-refuses={refusal ? '' : undefined}>
       <div className={css.heading}>

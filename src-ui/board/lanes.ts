@@ -1,6 +1,12 @@
 import { columnRefusal, laneRefusal, MOVABLE_STATUSES, type MoveRefusal } from '../../src-host/contract/moves.ts'
 import type { WorkerView } from '../../src-host/contract/squad.ts'
-import { TASK_STATUSES, type Card, type StatusCounts, type TaskStatus } from '../../src-host/contract/task.ts'
+import {
+  CLOSED_STATUSES,
+  TASK_STATUSES,
+  type Card,
+  type StatusCounts,
+  type TaskStatus,
+} from '../../src-host/contract/task.ts'
 import type { CardFilter } from '../api/card-pages.ts'
 import { isHeld } from '../task/held.ts'
 
@@ -16,6 +22,8 @@ export const workerLanes = (workers: WorkerView[], stacked = false): Lane[] =>
   (stacked ? [...workers, null] : [null, ...workers]).map((worker) => ({ id: `worker:${worker?.name ?? ''}`, worker }))
 
 export const statusLane = (status: TaskStatus): Lane => ({ id: `status:${status}`, status })
+
+export const ARCHIVE_LANES = CLOSED_STATUSES.map(statusLane)
 
 export const movableStatus = (status: TaskStatus) => MOVABLE_STATUSES.find((movable) => movable === status)
 

@@ -1,3 +1,4 @@
+import { undoStep } from '../../src-host/contract/organize.ts'
 import type { Card } from '../../src-host/contract/task.ts'
 import { patchCards } from '../api/board.ts'
 import { runCommand } from '../api/commands.ts'
@@ -8,10 +9,11 @@ import { folderName, useErrorMessage } from '../ui/format.ts'
 import { requiredContext } from '../ui/required-context.ts'
 import { useText } from '../ui/text.ts'
 import { toast } from '../ui/toasts.tsx'
+import { useUndoOffer } from './changes.ts'
 import { afterMove, movableStatus, refusalOf, type Lane } from './lanes.ts'
 import { text } from './locales.ts'
 
-/** The search that the cards on screen match. */
+/** The words and filters that the cards on screen match, from `toSearch`. */
 export const [SearchProvider, useSearch] = requiredContext<string>('search')
 
 export function useLaneName(): (lane: Lane) => string {
@@ -36,6 +38,7 @@ export function useMove(): (card: Card, lane: Lane, before?: Card | null) => Pro
   const search = useSearch()
   const refusalText = useRefusalText()
   const errorMessage = useErrorMessage()
+  const offerUndo = useUndoOffer()
   return async (card, lane, before) => {
     const refusal = refusalText(card, lane)
     if (refusal) return toast(t.notMoved(card.id), refusal)
@@ -50,6 +53,8 @@ export function useMove(): (card: Card, lane: Lane, before?: Card | null) => Pro
         expected_revision: card.revision,
       })
       patchCards(squad, [task], search)
+      const step = undoStep(card, task)
+      offerUndo(t.moved(card.id), step && [step])
     } catch (error) {
       patchCards(squad, [card], search)
       toast(t.notMoved(card.id), errorMessage(error as Error))

@@ -1,8 +1,5 @@
-import { Upload } from 'lucide-react'
-import { useRef } from 'react'
 import { LIMITS } from '../../src-host/contract/limits.ts'
-import { ROUTES } from '../api/base.ts'
-import { Button } from '../ui/Button.tsx'
+import { FileButton, saveFile } from '../ui/files.tsx'
 import { useText } from '../ui/text.ts'
 import { toast } from '../ui/toasts.tsx'
 import { text } from './locales.ts'
@@ -12,12 +9,7 @@ export interface TextFile {
   text: string
 }
 
-export function download(route: string, name: string): void {
-  Object.assign(document.createElement('a'), {
-    href: `${ROUTES}${route}?${new URLSearchParams({ name })}`,
-    download: '',
-  }).click()
-}
+export const download = (route: string, name: string): void => saveFile(route, { name })
 
 interface ImportButtonProps {
   accept: string
@@ -27,27 +19,10 @@ interface ImportButtonProps {
 
 export function ImportButton({ onRead, ...picker }: ImportButtonProps) {
   const t = useText(text)
-  const input = useRef<HTMLInputElement>(null)
-  async function read(element: HTMLInputElement): Promise<void> {
-    const files = [...(element.files ?? [])]
-    // Otherwise choosing the same file again would do nothing.
-    element.value = ''
+  async function read(files: File[]): Promise<void> {
     if (files.reduce((bytes, { size }) => bytes + size, 0) > LIMITS.requestBytes) return toast(t.cantRead, t.tooLarge)
-    if (files.length > 0)
-      onRead(await Promise.all(files.map(async (file) => ({ name: file.name, text: await file.text() }))))
+    onRead(await Promise.all(files.map(async (file) => ({ name: file.name, text: await file.text() }))))
   }
-  return (
-    <>
-      <Button icon={Upload} onClick={() => input.current?.click()}>
-        {t.import}
-      </Button>
-      <input
-        ref={input}
-        hidden
-        type="file"
-        {...picker}
-        onChange={({ target }) => void read(target).catch((error: Error) => toast(t.cantRead, error.message))}
-      />
-    </>
-  )
+  const onPick = (...files: File[]) => read(files).catch((error: Error) => toast(t.cantRead, error.message))
+  return <FileButton label={t.import} onPick={onPick} {...picker} />
 }

@@ -5,6 +5,8 @@ import type { SquadView } from '../../src-host/contract/squad.ts'
 import { SquadNameProvider, SquadProvider, useHealth, useSquads } from '../api/queries.ts'
 import type { Stream } from '../api/stream.ts'
 import { useCurrentChat } from '../dsh/context.ts'
+import { ImportSquadDialog } from '../transfer/ImportSquad.tsx'
+import { ImportSquadButton } from '../transfer/index.tsx'
 import { Button } from '../ui/Button.tsx'
 import { Empty, Loaded, Notice } from '../ui/states.tsx'
 import { useText } from '../ui/text.ts'
@@ -44,10 +46,11 @@ export function Shell({ stream }: { stream: Stream }) {
             <Button variant="primary" onClick={() => showDialog(<NewSquadDialog />)}>
               {t.newSquad}
             </Button>
+            <ImportSquadButton />
           </Empty>
         )}
       </Loaded>
-      {dialog?.type === NewSquadDialog && dialog}
+      {(dialog?.type === NewSquadDialog || dialog?.type === ImportSquadDialog) && dialog}
     </div>
   )
 }

@@ -10,6 +10,8 @@ import type { Localized } from '../ui/text.ts'
 export interface Feature extends Partial<{ [Name in keyof Places]: ComponentType<Places[Name]> }> {
   name: string
   views?: View[]
+  /** For the command palette. */
+  actions?: Action[]
   /** By ask kind. Any other kind shows the host's English sentence. */
   asks?: Record<string, AskKind>
   /** By code. Any other code is spelled out with its parameters. */
@@ -57,6 +59,13 @@ export interface View {
   Component: ComponentType
   /** Drawn after the label, for a `Badge`. */
   Mark?: ComponentType
+}
+
+export interface Action {
+  label: Localized<string>
+  /** A shortcut, as tinykeys spells it. */
+  keys?: string
+  run: (squad: string) => void
 }
 
 export interface AskText {

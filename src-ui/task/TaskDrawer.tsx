@@ -13,8 +13,10 @@ import { Avatar, Chip, Excerpt, Verbatim } from '../ui/marks.tsx'
 import { Loaded, Notice } from '../ui/states.tsx'
 import { useText } from '../ui/text.ts'
 import { useAction } from '../ui/toasts.tsx'
+import { Comments } from './Comments.tsx'
 import { isHeld } from './held.ts'
 import { text } from './locales.ts'
+import { Marks } from './marks.tsx'
 import { isResumable, STATUS_TONES, StatusChip, useProgressText } from './status.tsx'
 import { EditTaskDialog } from './task-dialogs.tsx'
 import css from './task.module.css'
@@ -25,6 +27,7 @@ export function TaskDrawer({ id }: { id: number }) {
   const eyebrow = (
     <>
       #{id} {query.data && <StatusChip status={query.data.status} />}
+      {query.data?.archived && <Chip>{t.archived}</Chip>}
     </>
   )
   return (
@@ -40,6 +43,7 @@ function Details({ task }: { task: TaskDetail }) {
   const actorName = useActorName()
   return (
     <>
+      <Marks task={task} />
       <Actions task={task} />
       {progress && <Notice tone={STATUS_TONES[task.status]}>{progress}</Notice>}
       <TaskAsks id={task.id} />
@@ -63,6 +67,7 @@ function Details({ task }: { task: TaskDetail }) {
       <Links title={t.prerequisites} links={task.prerequisites} />
       <Links title={t.dependents} links={task.dependents} />
       <Contributions to="DrawerSection" props={{ task }} />
+      <Comments task={task.id} />
       {task.attempts.length > 0 && (
         <DrawerSection title={t.attempts}>
           {task.attempts.toReversed().map((attempt) => (

@@ -52,6 +52,14 @@ export const text = localized(
     cancel: 'Cancel task',
     reopen: { backlog: 'Start', failed: 'Retry', done: 'Reopen', cancelled: 'Reopen' },
     resume: 'Resume',
+    priority: 'Priority',
+    priorities: { urgent: 'Urgent', high: 'High', normal: 'Normal', low: 'Low' },
+    labels: 'Labels',
+    labelsHint: 'With commas between',
+    archived: 'Archived',
+    comments: 'Comments',
+    addComment: 'Add a comment. Its worker will read it.',
+    deleteComment: 'Delete comment',
   },
   {
     status: {
@@ -104,5 +112,13 @@ export const text = localized(
     cancel: '取消任务',
     reopen: { backlog: '开始', failed: '重试', done: '重新打开', cancelled: '重新打开' },
     resume: '继续',
+    priority: '优先级',
+    priorities: { urgent: '紧急', high: '高', normal: '普通', low: '低' },
+    labels: '标签',
+    labelsHint: '用逗号分隔',
+    archived: '已归档',
+    comments: '评论',
+    addComment: '添加评论，负责的成员会读到',
+    deleteComment: '删除评论',
   },
 )

@@ -1,4 +1,4 @@
-import type { TaskDetail } from '../../src-host/contract/task.ts'
+import type { Priority, TaskDetail } from '../../src-host/contract/task.ts'
 import { useCommand } from '../api/commands.ts'
 import { useRoster, useTask } from '../api/queries.ts'
 import { Contributions } from '../shell/Contributions.tsx'
@@ -10,6 +10,7 @@ import { Notice } from '../ui/states.tsx'
 import { useText } from '../ui/text.ts'
 import { ProjectField, useProjects } from '../workers/ProjectField.tsx'
 import { text } from './locales.ts'
+import { LabelsField, PriorityField, splitLabels } from './marks.tsx'
 
 type Brief = Record<'title' | 'description' | 'blockedBy' | 'scopes', string>
 type Bind = (name: keyof Brief) => { value: string; onChange: (value: string) => void }
@@ -39,6 +40,8 @@ export function NewTaskDialog({ assignee = '' }: { assignee?: string }) {
     assignee,
     project: null as string | null,
     parked: false,
+    priority: 'normal' as Priority,
+    labels: '',
   })
   const project = values.project ?? projects[0] ?? ''
   const choices = workers.map(({ name, project_name }) => ({ value: name, label: name, hint: project_name }))
@@ -49,6 +52,8 @@ export function NewTaskDialog({ assignee = '' }: { assignee?: string }) {
       ...(values.assignee ? { assignee: values.assignee } : { project }),
       blocked_by: taskRefs(values.blockedBy),
       write_scopes: lines(values.scopes),
+      priority: values.priority,
+      labels: splitLabels(values.labels),
       status: values.parked ? ('backlog' as const) : undefined,
       ...extra.values,
     }
@@ -63,6 +68,10 @@ export function NewTaskDialog({ assignee = '' }: { assignee?: string }) {
         </Field>
         {!values.assignee && <ProjectField {...bind('project')} value={project} />}
       </FieldRow>
+      <FieldRow>
+        <PriorityField {...bind('priority')} />
+        <LabelsField {...bind('labels')} />
+      </FieldRow>
       <OrderFields bind={bind} />
       <Contributions to="TaskFields" props={extra} />
       <Checkbox label={t.park} checked={values.parked} onChange={bind('parked').onChange} />
@@ -75,7 +84,9 @@ export function EditTaskDialog({ task }: { task: TaskDetail }) {
   const latest = useTask(task.id).data ?? task
   const update = useCommand('task_update')
   const extra = useExtraFields()
-  const [values, bind, changed] = useForm<Brief>({
+  const [values, bind, changed] = useForm({
+    priority: task.priority,
+    labels: task.labels.join(', '),
     title: task.title,
     description: task.description,
     blockedBy: task.prerequisites.map(({ id }) => `#${id}`).join(', '),
@@ -83,6 +94,8 @@ export function EditTaskDialog({ task }: { task: TaskDetail }) {
   })
   function submit(): void {
     const edits = {
+      priority: changed('priority'),
+      labels: changed('labels') === undefined ? undefined : splitLabels(values.labels),
       title: changed('title'),
       description: changed('description'),
       blocked_by: changed('blockedBy') === undefined ? undefined : taskRefs(values.blockedBy),
@@ -104,6 +117,10 @@ export function EditTaskDialog({ task }: { task: TaskDetail }) {
     >
       <BriefFields bind={bind} />
       {overwrites && <Notice tone="amber">{t.descriptionChanged}</Notice>}
+      <FieldRow>
+        <PriorityField {...bind('priority')} />
+        <LabelsField {...bind('labels')} />
+      </FieldRow>
       <OrderFields bind={bind} />
       <Contributions to="TaskFields" props={{ ...extra, task }} />
     </FormDialog>

@@ -14,6 +14,7 @@ interface FormDialogProps {
   description?: string
   wide?: boolean
   submitLabel?: string
+  submitDisabled?: boolean
   /** The state of the command that the form runs. */
   command?: { isPending: boolean; error: Error | null }
   /** Without it there is only a Close button. */
@@ -24,7 +25,7 @@ interface FormDialogProps {
 
 /** A modal form, open for as long as it is rendered. A stray click outside does not throw its draft away. */
 export function FormDialog(props: FormDialogProps) {
-  const { title, description, wide, submitLabel, command, onSubmit, onClose, children } = props
+  const { title, description, wide, submitLabel, submitDisabled, command, onSubmit, onClose, children } = props
   const t = useText(text)
   const errorMessage = useErrorMessage()
   function submit(event: FormEvent): void {
@@ -46,7 +47,7 @@ export function FormDialog(props: FormDialogProps) {
               {command?.error && <Notice tone="red">{errorMessage(command.error)}</Notice>}
               <Button onClick={onClose}>{onSubmit ? t.cancel : t.close}</Button>
               {onSubmit && (
-                <Button type="submit" variant="primary" aria-busy={command?.isPending}>
+                <Button type="submit" variant="primary" disabled={submitDisabled} aria-busy={command?.isPending}>
                   {submitLabel}
                 </Button>
               )}

@@ -14,6 +14,12 @@ export function toast(title: string, description?: string): void {
   manager.add({ title, description })
 }
 
+/** A toast that may carry a button. Returns what closes it. */
+export function offer(title: string, action?: { label: string; run: () => void }): () => void {
+  const id = manager.add({ title, actionProps: action && { children: action.label, onClick: action.run } })
+  return () => manager.close(id)
+}
+
 /** A command for a button or a menu item: a refusal shows as a toast. */
 export function useAction<Name extends CommandName>(name: Name) {
   const t = useText(text)
@@ -34,11 +40,12 @@ export function Toasts() {
 function ToastList() {
   const t = useText(text)
   return Toast.useToastManager().toasts.map((item) => (
-    <Toast.Root key={item.id} toast={item} className={css.toast}>
+    <Toast.Root key={item.id} toast={item} role="group" aria-modal={undefined} className={css.toast}>
       <div>
         <Toast.Title />
         <Toast.Description />
       </div>
+      <Toast.Action className={css.action} />
       <Toast.Close render={<IconButton icon={X} label={t.close} />} />
     </Toast.Root>
   ))
