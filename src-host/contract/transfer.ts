@@ -17,7 +17,7 @@ export interface ImportedTask {
   blocked_by_count: number
 }
 
-export type SkipReason = 'finished' | 'duplicate' | 'untitled'
+export type SkipReason = 'finished' | 'duplicate' | 'untitled' | 'prose'
 
 /** Something in the file that was read but has no place in Squad. */
 export type DroppedKind = 'priority' | 'assignee' | 'blocked_by' | 'label'

@@ -64,7 +64,12 @@ export function planImport(
   }
 }
 
-function reasonToSkip(view: View, { title, key, isFinished }: Entry, includeFinished: boolean): SkipReason | undefined {
+function reasonToSkip(
+  view: View,
+  { title, key, isFinished, isProse }: Entry,
+  includeFinished: boolean,
+): SkipReason | undefined {
+  if (isProse) return 'prose'
   if (title.trim() === '') return 'untitled'
   if (isFinished && !includeFinished) return 'finished'
   return key && findTask(view, key)?.title === title.trim() ? 'duplicate' : undefined

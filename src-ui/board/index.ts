@@ -10,7 +10,7 @@ import { text } from './locales.ts'
 
 function focusSearch(): void {
   showView('board')
-  // The board may have yet to be drawn, and a closing palette hands the focus back first.
+  // The board may have yet to be drawn.
   requestAnimationFrame(() => document.getElementById(SEARCH_ID)?.focus())
 }
 

@@ -18,12 +18,20 @@ import css from './palette.module.css'
 const TASKS_SHOWN = 8
 const SEARCH_DELAY_MS = 100
 
-export function Sheet({ label, children }: { label: string; children: ReactNode }) {
+export function Sheet({
+  label,
+  onClose = closeDialog,
+  children,
+}: {
+  label: string
+  onClose?: () => void
+  children: ReactNode
+}) {
   return (
-    <Dialog.Root open onOpenChange={closeDialog}>
+    <Dialog.Root open onOpenChange={onClose}>
       <Dialog.Portal>
         <Dialog.Backdrop forceRender className={css.backdrop} />
-        <Dialog.Popup data-squad aria-label={label} className={css.sheet}>
+        <Dialog.Popup data-squad aria-label={label} finalFocus={onClose === closeDialog} className={css.sheet}>
           {children}
         </Dialog.Popup>
       </Dialog.Portal>
@@ -60,9 +68,16 @@ export function Palette() {
   const activeId = entries.length > 0 ? `${list}-${active}` : undefined
   useEffect(() => void document.getElementById(activeId ?? '')?.scrollIntoView({ block: 'nearest' }), [activeId])
 
+  // The field takes the focus at once, so that no key is lost. It is handed back before a command can move it on.
+  const [opener] = useState(document.activeElement)
+  function close(): void {
+    closeDialog()
+    const isInPanel = opener instanceof HTMLElement && opener.closest('[data-squad-size]')
+    ;(isInPanel ? opener : document.querySelector<HTMLElement>('[data-squad-size]'))?.focus({ preventScroll: true })
+  }
   function choose(entry: Entry | undefined): void {
     if (!entry) return
-    closeDialog()
+    close()
     entry.run()
   }
   function onKeyDown(event: KeyboardEvent): void {
@@ -73,8 +88,9 @@ export function Palette() {
     event.preventDefault()
   }
   return (
-    <Sheet label={t.palette}>
+    <Sheet label={t.palette} onClose={close}>
       <Input
+        autoFocus
         role="combobox"
         aria-label={t.prompt}
         aria-expanded={entries.length > 0}

@@ -68,7 +68,9 @@ function ShortcutList() {
 
 function PaletteButton() {
   const t = useText(text)
-  return useCompact() ? null : <IconButton icon={Command} label={t.palette} onClick={openPalette} />
+  return useCompact() ? null : (
+    <IconButton className={css.opener} icon={Command} label={t.palette} onClick={openPalette} />
+  )
 }
 
 function PaletteItem() {

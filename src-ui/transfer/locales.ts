@@ -25,6 +25,7 @@ export const text = localized(
     skipped: {
       finished: (count: number) => `${count} left out as finished:`,
       duplicate: (count: number) => `${count} already on the board:`,
+      prose: (count: number) => `${count} left out as not items of the list:`,
       untitled: (count: number) => `${count} left out for having no title:`,
     },
     dropped: {
@@ -65,6 +66,7 @@ export const text = localized(
     skipped: {
       finished: (count) => `${count} 项已结束，未导入：`,
       duplicate: (count) => `${count} 项已在看板上：`,
+      prose: (count) => `${count} 段不是列表项，未导入：`,
       untitled: (count) => `${count} 项没有标题，未导入：`,
     },
     dropped: {

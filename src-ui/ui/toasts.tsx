@@ -46,7 +46,7 @@ function ToastList() {
         <Toast.Description />
       </div>
       <Toast.Action className={css.action} />
-      <Toast.Close render={<IconButton icon={X} label={t.close} />} />
+      <Toast.Close aria-hidden={false} render={<IconButton icon={X} label={t.close} />} />
     </Toast.Root>
   ))
 }

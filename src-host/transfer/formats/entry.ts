@@ -10,6 +10,8 @@ export interface Entry {
   /** What else the file calls it when another task waits for it. */
   id?: string
   isFinished?: boolean
+  /** A line between the items of a list. */
+  isProse?: boolean
   priority?: string
   labels?: string[]
   assignee?: string
@@ -17,6 +19,14 @@ export interface Entry {
 }
 
 export const unreadable = (cause: string) => new SquadError('invalid_input', `Nothing was imported. ${cause}`)
+
+/** Counts blank and finished ones too. */
+export const MOST_ROWS = 20_000
+
+export function refuseIfTooLong<Row>(rows: Row[]): Row[] {
+  if (rows.length > MOST_ROWS) throw unreadable(`It has more than ${MOST_ROWS} rows. Import it in parts.`)
+  return rows
+}
 
 /** A header or a value without its case, width, spacing and punctuation. */
 export const plain = (text: string): string =>

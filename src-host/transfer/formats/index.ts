@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer'
+import { stripVTControlCharacters } from 'node:util'
 import { detect } from 'chardet'
 import type { ImportFormat } from '../../contract/transfer.ts'
 import { unreadable, type Entry } from './entry.ts'
@@ -17,6 +18,20 @@ export function decode(bytes: Buffer, named: string | undefined): { text: string
   }
 }
 
+/** Takes off what editors, terminals and chats put around a text. */
+function tidy(saved: string): string {
+  const text = stripVTControlCharacters(saved)
+    .replaceAll('\uFEFF', '')
+    .replaceAll('\u001A', '')
+    .replaceAll('\u00A0', ' ')
+    .replace(/\r\n?/g, '\n')
+    .trimEnd()
+  const isFenced = /^\s*```/.test(text) && text.endsWith('\n```') && text.split('\n```', 4).length <= 2
+  const inner = isFenced ? text.slice(text.indexOf('\n', text.indexOf('```')), -'```'.length) : text
+  // Such as the command that printed the JSON.
+  return inner.replace(/^(?:[^\n[{*-][^\n]*\n|\n){1,3}(?=\[\s*\{\s*")/, '')
+}
+
 export function readEntries(saved: string): { format: ImportFormat; entries: Entry[] } {
   if (saved.includes('\0')) throw unreadable('This is not plain text. Save a spreadsheet as "CSV UTF-8" first.')
   if (saved.includes('\uFFFD\uFFFD')) {
@@ -24,14 +39,13 @@ export function readEntries(saved: string): { format: ImportFormat; entries: Ent
       'Part of the text was lost to a wrong encoding (it shows as \uFFFD). Save the original as "CSV UTF-8".',
     )
   }
-  // Old DOS tools end a file with Ctrl+Z.
-  const text = saved.replaceAll('\uFEFF', '').replaceAll('\u001A', '').replace(/\r\n?/g, '\n')
+  const text = tidy(saved)
   if (isJson(text)) return { format: 'json', entries: readIssues(text) }
   const header = findHeader(text)
   if (header) return { format: 'csv', entries: readTable(text, header) }
   refuseUntitledTable(text)
   const items = readMarkdown(text)
-  if (items.length > 0) return { format: 'markdown', entries: items }
+  if (items.some(({ isProse }) => !isProse)) return { format: 'markdown', entries: items }
   const column = findLoneHeader(text)
   return column ? { format: 'csv', entries: readTable(text, column) } : { format: 'list', entries: readLines(text) }
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { SQUAD_FILE } from '../../contract/transfer.ts'
 import { clip, messageOf, paragraphs } from '../../engine/text.ts'
-import { meansFinished, unreadable, type Entry } from './entry.ts'
+import { meansFinished, refuseIfTooLong, unreadable, type Entry } from './entry.ts'
 
 const Issue = z.object({
   title: z.string(),
@@ -28,7 +28,7 @@ function parse(text: string): unknown[] {
 
 /** The output of `gh issue list --json`. */
 export function readIssues(text: string): Entry[] {
-  return parse(text).map((item, index) => {
+  return refuseIfTooLong(parse(text)).map((item, index) => {
     const place = `Issue ${index + 1}`
     if (Object(item).format === SQUAD_FILE.format)
       throw unreadable('This file is a whole squad. Use "Import a squad" for it.')

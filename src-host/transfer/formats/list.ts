@@ -1,24 +1,25 @@
 import MarkdownIt from 'markdown-it'
-import { unreadable, type Entry } from './entry.ts'
+import { MOST_ROWS, refuseIfTooLong, type Entry } from './entry.ts'
 
-const MOST_LINES = 20_000
 const MARKER = /^\s*(?:[-*+]|\d+[.)])[ \t]*/
 const BOX = /^\[([ xX]?)\](?!\()\s*/
 /** Bullets as word processors and Chinese input write them, and a checkbox with no bullet or no space. */
-const TYPED_BULLET = /^([ \t]*)(?:[•◦▪‣·●][ \t]*|\d+、[ \t]*|[-*]?(?=\[[ xX]?\] ))/gm
+const TYPED_BULLET = /^([ \t]*)(?:[•◦▪‣·●][ \t]*|\d+、[ \t]*|[-*]?(?=\[[ xX]?\] ))/
 
 // Only the block structure is read: a title stays as it was typed.
 const markdown = new MarkdownIt('commonmark', { html: false }).disable('inline')
 
-/** Each top-level item is a task, and whatever is nested in it the description. Headings and prose are passed over. */
+/** Each top-level item is a task, and whatever is nested in it the description. Headings are passed over. */
 export function readMarkdown(typed: string): Entry[] {
-  const lines = linesOf(typed.replace(TYPED_BULLET, '$1- ').replaceAll('- ☐', '- [ ]'))
-  const source = dedent(lines)
-  const items = markdown
+  const source = dedent(linesOf(typed).map((line) => line.replace(TYPED_BULLET, '$1- ').replace('- ☐', '- [ ]')))
+  const blocks = markdown
     .parse(source.join('\n'), {})
-    .filter(({ type, level }) => type === 'list_item_open' && level === 1)
-  return items.map(({ map }) => {
+    .filter(
+      ({ type, level }) => (type === 'list_item_open' && level === 1) || (type === 'paragraph_open' && level === 0),
+    )
+  return blocks.map(({ map, level }) => {
     const [start = 0, end] = map ?? []
+    if (level === 0) return { place: `Line ${start + 1}`, title: source[start] ?? '', isProse: true }
     const text = (source[start] ?? '').replace(MARKER, '')
     return {
       place: `Line ${start + 1}`,
@@ -37,11 +38,7 @@ export function readLines(text: string): Entry[] {
   )
 }
 
-function linesOf(text: string): string[] {
-  const lines = text.split('\n', MOST_LINES + 1)
-  if (lines.length > MOST_LINES) throw unreadable(`A list has at most ${MOST_LINES} lines. Import it in parts.`)
-  return lines
-}
+const linesOf = (text: string) => refuseIfTooLong(text.split('\n', MOST_ROWS + 1))
 
 function dedent(lines: string[]): string[] {
   const indents = lines.map((line) => line.search(/\S/)).filter((indent) => indent >= 0)

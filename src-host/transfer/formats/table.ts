@@ -1,6 +1,6 @@
 import Papa from 'papaparse'
 import { clip } from '../../engine/text.ts'
-import { meansFinished, plain, unreadable, wordSet, type Entry } from './entry.ts'
+import { meansFinished, MOST_ROWS, plain, refuseIfTooLong, unreadable, wordSet, type Entry } from './entry.ts'
 
 /** The headers that each field goes by, in `plain` spelling. Of several in one file, the earliest here is used. */
 const HEADERS = {
@@ -83,7 +83,8 @@ export function refuseUntitledTable(text: string): void {
 }
 
 export function readTable(text: string, { delimiter, row: headerRow }: Header): Entry[] {
-  const { data: rows, errors } = Papa.parse<string[]>(text, { delimiter, newline: '\n' })
+  const { data: rows, errors } = Papa.parse<string[]>(text, { delimiter, newline: '\n', preview: MOST_ROWS + 1 })
+  refuseIfTooLong(rows)
   const broken = errors.find(({ row = 0 }) => row >= headerRow)
   if (broken) {
     throw unreadable(

@@ -24,6 +24,7 @@ test.each(
     'other header case': csv([[' TITLE ', 'description', 'PRIORITY', 'tags'], ...ROWS.slice(1)]),
     'Chinese headers': csv([['标题', '描述', '优先级', '标签'], ...ROWS.slice(1)]),
     'a title row and empty rows': csv([['Tasks', '', '', ''], [], ROWS[0], ROWS[1], ['', '', '', ''], ROWS[2], []]),
+    'a code fence from a chat': `\`\`\`csv\n${csv()}\n\`\`\`\n`,
     'a repeated header': csv([ROWS[0], ROWS[1], ROWS[0], ROWS[2]]),
   }),
 )('a table gives the same tasks: %s', async (_form, text) => {
@@ -42,15 +43,19 @@ test('a file is read in the encoding that a spreadsheet saved it in', async () =
 test('lists keep each title as typed, and a checklist leaves out what is ticked', async () => {
   const titles = async (text) => (await preview({ text })).tasks.map(({ title }) => title)
   const lines = ['Name, address and phone are required', '[bug] Fix __init__.py', 'Summary', 'Tidy up; then ship']
-  for (const bullet of ['', '- ', '• ', '1. ', '1、', '  * [ ] ', '[ ] ']) {
+  for (const bullet of ['', '- ', '• ', '1. ', '1、', '  * [ ] ', '[ ] ', '-\u00A0[\u00A0]\u00A0']) {
     expect(await titles(lines.map((line) => bullet + line).join('\r\n')), bullet).toEqual(lines)
   }
+  expect(await titles('$ gh issue list --json title\n\u001B[1m[{"title": "One"}]\u001B[m')).toEqual(['One'])
   expect(await titles('Title\n"One, two"\nThree\n')).toEqual(['One, two', 'Three'])
   expect(await titles('| Task | Owner |\n|---|:--|\n| One | |\n')).toEqual(['One'])
   const text = '# Release\n\nSome prose.\n\n- [x] Old\n- [ ] New\n  - [ ] detail\n\n```\n- not a task\n```\n'
   expect(await preview({ text })).toMatchObject({
     tasks: [{ title: 'New', description: '- [ ] detail' }],
-    skipped: [{ reason: 'finished', count: 1, examples: ['Old'] }],
+    skipped: [
+      { reason: 'prose', examples: ['Some prose.'] },
+      { reason: 'finished', count: 1, examples: ['Old'] },
+    ],
   })
   expect((await preview({ text, include_finished: true })).tasks).toHaveLength(2)
 })
@@ -104,6 +109,7 @@ test.each([
   ['[{"title": "cut', 'not valid'],
   ['PK\u0003\u0004\0\0', 'not plain text'],
   [' \n', 'no tasks'],
+  ['Title,Key\n'.repeat(30_000), 'more than 20000 rows'],
   ['x\n'.repeat(1_001), 'at most 1000'],
 ])('bad input %#: adds nothing, and the message names the cause', async (text, cause) => {
   const { folder, run, all } = await openDesk()
