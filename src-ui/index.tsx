@@ -28,11 +28,15 @@ function mount(ctx: ClientContext): void {
   ctx.effect(stream.open)
   ctx.effect(() => loader.unload)
 
+  // Opening the panel tries again, and shows the failure.
+  const preload = () => void loader.load().catch(() => {})
   const inSlot = (content: JSX.Element) => (
     <Boundary>
       <DshProvider value={dsh}>{content}</DshProvider>
     </Boundary>
   )
-  fillSlot(ctx, 'sidebar.footer.action', ({ wide }) => inSlot(<SidebarEntry wide={wide} seat={seat} stream={stream} />))
+  fillSlot(ctx, 'sidebar.footer.action', ({ wide }) =>
+    inSlot(<SidebarEntry wide={wide} seat={seat} stream={stream} preload={preload} />),
+  )
   fillSlot(ctx, 'shell.overlay', () => inSlot(<PanelSeat seat={seat} stream={stream} load={loader.load} />))
 }

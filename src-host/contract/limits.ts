@@ -15,3 +15,14 @@ export const LIMITS = {
   workersPerSquad: 200,
   cardsPerPage: 200,
 } as const
+
+export const PERSONA_LIMITS = {
+  personas: 1_000,
+  descriptionCharacters: 300,
+  reportCharacters: 4_000,
+  tools: 200,
+  filesPerImport: 50,
+  frontMatterCharacters: 32_000,
+  teams: 200,
+  depth: 5,
+} as const

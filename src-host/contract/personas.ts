@@ -1,17 +1,7 @@
 import { z } from 'zod'
 import * as input from './inputs.ts'
+import { PERSONA_LIMITS } from './limits.ts'
 import type { Access } from './squad.ts'
-
-export const PERSONA_LIMITS = {
-  personas: 1_000,
-  descriptionCharacters: 300,
-  reportCharacters: 4_000,
-  tools: 200,
-  filesPerImport: 50,
-  frontMatterCharacters: 32_000,
-  teams: 200,
-  depth: 5,
-} as const
 
 /** A name that ends in `*` stands for every tool that starts that way. */
 export const ToolList = input.listOf(input.line(200), PERSONA_LIMITS.tools)

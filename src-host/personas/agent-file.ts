@@ -1,5 +1,6 @@
 import { SquadError } from '../contract/errors.ts'
-import { Persona, PERSONA_LIMITS } from '../contract/personas.ts'
+import { PERSONA_LIMITS } from '../contract/limits.ts'
+import { Persona } from '../contract/personas.ts'
 import { isAmong, keepsTool } from '../contract/tool-policy.ts'
 import { parseInput } from '../engine/execute.ts'
 import { oneLine } from '../engine/text.ts'

@@ -1,6 +1,7 @@
 import { parseDocument, stringify } from 'yaml'
 import { SquadError } from '../contract/errors.ts'
-import { PERSONA_LIMITS, type Persona } from '../contract/personas.ts'
+import { PERSONA_LIMITS } from '../contract/limits.ts'
+import type { Persona } from '../contract/personas.ts'
 
 export interface MarkdownFile {
   /** By name, in lower case and without dashes or underscores. */

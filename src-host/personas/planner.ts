@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { SquadError } from '../contract/errors.ts'
-import { PERSONA_LIMITS, type Delegation } from '../contract/personas.ts'
+import { PERSONA_LIMITS } from '../contract/limits.ts'
+import type { Delegation } from '../contract/personas.ts'
 import { defineCommand, defineQuery } from '../engine/define.ts'
 import { listed } from '../engine/text.ts'
 import type { Tx, View } from '../engine/types.ts'

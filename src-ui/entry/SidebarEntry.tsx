@@ -9,7 +9,15 @@ import type { Seat } from './PanelSeat.tsx'
 
 export const ENTRY_ID = 'squad-entry'
 
-export function SidebarEntry({ wide, seat, stream }: { wide: boolean; seat: StoreApi<Seat>; stream: Stream }) {
+interface SidebarEntryProps {
+  wide: boolean
+  seat: StoreApi<Seat>
+  stream: Stream
+  /** Starts loading the panel, which then happens on the way to a click. */
+  preload: () => void
+}
+
+export function SidebarEntry({ wide, seat, stream, preload }: SidebarEntryProps) {
   const t = useText(text)
   const open = useStore(seat, ({ size }) => size !== null)
   const asks = useStore(stream.state, ({ openAsks }) => openAsks)
@@ -22,6 +30,7 @@ export function SidebarEntry({ wide, seat, stream }: { wide: boolean; seat: Stor
       aria-label={label}
       aria-expanded={open}
       title={wide ? undefined : label}
+      onPointerEnter={preload}
       onClick={() => seat.setState({ size: open ? null : 'dock' })}
     >
       <SquareKanban size={wide ? 16 : 18} strokeWidth={1.8} />

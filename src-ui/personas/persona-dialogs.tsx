@@ -1,5 +1,5 @@
-import { LIMITS } from '../../src-host/contract/limits.ts'
-import { PERSONA_LIMITS, type Persona, type PersonaDetail } from '../../src-host/contract/personas.ts'
+import { LIMITS, PERSONA_LIMITS } from '../../src-host/contract/limits.ts'
+import type { Persona, PersonaDetail } from '../../src-host/contract/personas.ts'
 import { useCommand } from '../api/commands.ts'
 import { closeDialog } from '../shell/navigation.ts'
 import { FormDialog } from '../ui/dialogs.tsx'

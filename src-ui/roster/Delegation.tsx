@@ -1,4 +1,5 @@
-import { PERSONA_LIMITS, type Delegation } from '../../src-host/contract/personas.ts'
+import { PERSONA_LIMITS } from '../../src-host/contract/limits.ts'
+import type { Delegation } from '../../src-host/contract/personas.ts'
 import { useRoute, useSquad } from '../api/queries.ts'
 import { Checkbox, Segmented } from '../ui/fields.tsx'
 import { folderName } from '../ui/format.ts'
