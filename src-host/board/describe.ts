@@ -1,5 +1,6 @@
 import type { Card, StatusCounts, WaitReason, WaitReasons } from '../contract/task.ts'
 import { Floor } from '../dispatch/floor.ts'
+import { waitReason } from '../dispatch/wait-reason.ts'
 import { clip, fitting, lines, listed, taskList, who } from '../engine/text.ts'
 import type { View } from '../engine/types.ts'
 import { findProject } from '../roster/projects.ts'
@@ -77,14 +78,11 @@ export function describeCreated(view: View, ids: number[]): string {
   const tasks = ids.map((id) => getTask(view, id))
   const labels = tasks.map((task) => `#${task.id} ${task.key ?? JSON.stringify(clip(task.title, 40))}`)
   const shown = fitting(labels, 1_500)
-  const cards = toCards(
-    view,
-    tasks.filter((task) => task.unmet === 0 || tasks.length <= 50),
-  )
-  const stuck = cards.filter(
-    ({ wait_reason }) => wait_reason?.code === 'no_worker' || wait_reason?.code === 'prerequisite_ended',
-  )
   const floor = new Floor(view)
+  const stuck = tasks.filter((task) => {
+    const code = (task.unmet === 0 || tasks.length <= 50) && waitReason(floor, task)?.code
+    return code === 'no_worker' || code === 'prerequisite_ended'
+  })
   const shared = (project: string) =>
     !findProject(view, project)?.isolated &&
     floor.workers.filter((worker) => worker.project === project && worker.access === 'write').length > 1
@@ -97,7 +95,7 @@ export function describeCreated(view: View, ids: number[]): string {
   )
   return lines(
     `Created ${listed(shown, shown.length, labels.length)}${shown.length < labels.length ? `, numbered in order up to #${ids.at(-1)}` : ''}.`,
-    ...stuck.slice(0, 5).map(describeCard),
+    ...toCards(view, stuck.slice(0, 5)).map(describeCard),
     stuck.length > 5 && `${stuck.length - 5} more can't start either.`,
     unscoped.length > 0 &&
       `Without write_scopes, ${taskList(unscoped.map(({ id }) => id))} will each hold the whole folder, so its other writers wait. Edit in disjoint write_scopes to run them together, or in a git repository call squad_project with isolate true.`,

@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
+import { LONG_MS } from '../engine/execute.ts'
 import type { Effect, Tx, View } from '../engine/types.ts'
 import { indexedWords, requiredPhrases } from '../engine/words.ts'
 import { enqueue } from '../engine/writes.ts'
@@ -22,6 +23,7 @@ export function indexSomeTasks(tx: Tx): void {
   const { db, squad } = tx
   const lane = `index:${squad.id}`
   if (!isBehind(tx) || db.get('SELECT 1 FROM outbox WHERE lane = ?', lane)) return
+  if (Date.now() - tx.now > LONG_MS) return enqueue(tx, continueIndexing, {}, { lane })
   let characters = 0
   for (const id of db.column<number>(
     'SELECT task_id FROM unindexed_tasks WHERE squad_id = ? LIMIT ?',

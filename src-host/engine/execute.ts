@@ -1,8 +1,12 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { z } from 'zod'
 import { SquadError } from '../contract/errors.ts'
 import type { Engine } from './engine.ts'
 import { clip, listed } from './text.ts'
 import type { Caller, Command } from './types.ts'
+
+/** Work that has held the event loop this long gives DSH a turn before it goes on. */
+export const LONG_MS = 5
 
 /** Checks the caller and the input, then runs the command as one transaction. Without `before`, it commits at once. */
 export async function execute(
@@ -14,17 +18,23 @@ export async function execute(
   if (!command.callers.some((kind) => kind === caller.kind)) {
     throw new SquadError('forbidden', `Only the ${command.callers.join(' or ')} can use ${command.name}.`)
   }
+  const startedAt = performance.now()
+  const isLong = () => performance.now() - startedAt > LONG_MS
   const input = parseInput(command.input, request.input)
   const reserved = command.personOnly?.find((field) => Object.hasOwn(input as object, field))
   if (reserved && caller.kind !== 'person') {
     throw new SquadError('forbidden', `Only the person can set "${reserved}". Leave it out.`)
   }
   if (command.before) await command.before(engine.view(request.squadId()), input, caller)
-  return engine.transact(
+  // A model's calls must commit in the order of its step.
+  if (caller.kind === 'person' && isLong()) await nextTurn()
+  const result = engine.transact(
     () => command.squadFor?.(engine, input, caller) ?? request.squadId(),
     (tx) => ({ output: command.run(tx, input), squadId: tx.squad.id }),
     caller,
   )
+  if (isLong()) await nextTurn()
+  return result
 }
 
 export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
