@@ -17,7 +17,10 @@ export const question: AskKind = {
   freeText: true,
   answered(tx, ask) {
     const text = describeAnswer(ask)
-    if (ask.attempt_id === null) return notify(tx, { urgent: true, askId: ask.id, text })
+    if (ask.attempt_id === null) {
+      for (const listener of tx.core.parts('onOrchestratorMessage')) listener(tx, 'person')
+      return notify(tx, { urgent: true, askId: ask.id, text })
+    }
     const attempt = attemptIfActive(tx, ask.attempt_id)
     if (attempt) tellWorker(tx, attempt, { purpose: 'answer', text })
   },
@@ -56,6 +59,10 @@ const MOST_OPTIONS = 20
 export const ask = defineCommand({
   name: 'ask',
   description: 'Ask for a decision. This ends your turn, and the answer starts the next.',
+  forOrchestrator: {
+    description: 'Ask the person. This ends your turn, and the answer starts the next.',
+    omit: ['to'],
+  },
   callers: ['orchestrator', 'worker'],
   input: z.strictObject({
     question: input.requiredText.describe('With enough context to answer it alone'),

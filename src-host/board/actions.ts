@@ -7,7 +7,7 @@ import { isPromptUnwritten, tellWorker } from '../dispatch/messages.ts'
 import { paragraphs, who } from '../engine/text.ts'
 import type { Submission, Tx } from '../engine/types.ts'
 import { notify, notifyResult } from '../orchestrator/notices.ts'
-import { refuseOtherProject } from '../roster/workers.ts'
+import { findWorker, refuseIfPaused, refuseOtherProject } from '../roster/workers.ts'
 import type { Task, Worker } from '../store/rows.ts'
 import { changeStatus, textsOf, updateTask, updateTexts } from './tasks.ts'
 
@@ -15,8 +15,10 @@ import { changeStatus, textsOf, updateTask, updateTexts } from './tasks.ts'
 
 function stopWork(tx: Tx, task: Task, outcome: AttemptOutcome): boolean {
   const attempt = activeAttempt(tx, task.id)
-  if (attempt) stopAttempt(tx, attempt, outcome)
-  return attempt !== undefined
+  if (!attempt) return false
+  refuseIfPaused(tx, findWorker(tx, attempt.worker))
+  stopAttempt(tx, attempt, outcome)
+  return true
 }
 
 /** Gives the task to a worker, or to nobody. Work under way stops first, and the next worker is told how far it got. */
@@ -50,7 +52,11 @@ export function cancelTask(tx: Tx, task: Task): void {
   const wasPlanned = task.status !== 'backlog'
   stopWork(tx, task, 'cancelled')
   changeStatus(tx, task, 'cancelled')
-  if (wasPlanned) notify(tx, { text: `#${task.id} was cancelled by ${who(tx.actor)}.`, taskId: task.id })
+  if (wasPlanned)
+    notify(tx, {
+      text: `#${task.id} was cancelled by ${who(tx.actor)}.${tx.actor === 'person' ? " Don't redo it unless they say so." : ''}`,
+      taskId: task.id,
+    })
 }
 
 /** Hands work in as done. Checks, review and merging may come before it is. */

@@ -9,7 +9,8 @@ import type { Task } from '../store/rows.ts'
 import { amendTask } from './actions.ts'
 import { createTasks } from './create.ts'
 import { describeCreated } from './describe.ts'
-import { getTask, idIn } from './tasks.ts'
+import { findTask, getTask, idIn, isFinished } from './tasks.ts'
+import { refuseTwins } from './twins.ts'
 
 /** A task from one piece of text: its first line is the title. */
 export function draftFromText(text: string): { title: string; description: string } {
@@ -29,14 +30,17 @@ export const assign = defineCommand({
   }),
   run(tx, { name, task: text, mode = 'queue' }) {
     const worker = getWorker(tx, name)
-    if (idIn(text.trim()) !== undefined) {
+    const named = findTask(tx, text.trim())
+    if (idIn(text.trim()) !== undefined || (named && !isFinished(named))) {
       throw new SquadError(
         'invalid_input',
         '"task" is the text of an instruction. To move an existing task, use squad_task_update with the action "assign".',
       )
     }
     if (mode === 'queue') {
-      const [task] = createTasks(tx, [{ ...draftFromText(text), assignee: worker.name }]) as [Task]
+      const draft = { ...draftFromText(text), assignee: worker.name }
+      const [task] = createTasks(tx, [draft]) as [Task]
+      refuseTwins(tx, [task], [draft])
       return { id: task.id, mode }
     }
     const attempt = attemptOfWorker(tx, worker.name)

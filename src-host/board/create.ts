@@ -16,6 +16,7 @@ import { refuseCycles } from './dependencies.ts'
 import { describeCreated } from './describe.ts'
 import { labelList, priority, rankOf, setLabels } from './marks.ts'
 import { findStatuses, idIn, isFinished, lastPosition, type Standing } from './tasks.ts'
+import { refuseTwins } from './twins.ts'
 
 export const blockedBy = input.listOf(input.taskRef, LIMITS.dependenciesPerTask)
 export const writeScopes = input.listOf(input.line(500), LIMITS.scopesPerTask)
@@ -53,7 +54,11 @@ export const taskCreate = defineCommand({
       .listOf(NewTask, LIMITS.tasksPerCall)
       .refine((tasks) => tasks.length > 0, 'must hold at least one task'),
   }),
-  run: (tx, { tasks }) => ({ tasks: createTasks(tx, tasks).map(({ id, key, title }) => ({ id, key, title })) }),
+  run(tx, { tasks: drafts }) {
+    const tasks = createTasks(tx, drafts)
+    refuseTwins(tx, tasks, drafts)
+    return { tasks: tasks.map(({ id, key, title }) => ({ id, key, title })) }
+  },
   render: ({ tasks }, view) =>
     describeCreated(
       view,
@@ -163,6 +168,7 @@ function insertTasks(tx: Tx, drafts: readonly NewTask[], unmet: number[]): Task[
       unread: 0,
       priority: rankOf(draft.priority ?? 'normal'),
       archived: 0,
+      vetoed: 0,
       position: firstPosition + index,
       revision: 1,
       created_by: tx.actor,

@@ -1,4 +1,5 @@
 import { openAsk, withdrawAsks } from '../asks/asks.ts'
+import { SquadError } from '../contract/errors.ts'
 import type { TaskStatus, WaitReason } from '../contract/task.ts'
 import { clip, quote } from '../engine/text.ts'
 import type { AskKind, Tx } from '../engine/types.ts'
@@ -10,6 +11,8 @@ import { dependentsOf, downstreamOf, prerequisiteIds, prerequisitesOf, setPrereq
 import { getTask, isFinished, updateTask } from './tasks.ts'
 
 // A failed task, or a cancelled one that others wait for, always has one ask that offers a way forward.
+
+const MOST_FAILURES = 3
 
 function decide(tx: Tx, task: Task, answer: string): void {
   switch (answer) {
@@ -64,6 +67,12 @@ export function reviewDeadEnds(tx: Tx, ids: readonly number[]): void {
   for (const id of new Set(ids)) reviewCancelled(tx, getTask(tx, id))
 }
 
+/** Each failure wakes the orchestrator, so one that always reopens the task would never stop. */
+function mayRetry({ db, squad }: Tx, task: Task): boolean {
+  const sql = "SELECT count(*) FROM attempts WHERE squad_id = ? AND task_id = ? AND outcome = 'failed'"
+  return Number(db.value(sql, squad.id, task.id)) < MOST_FAILURES
+}
+
 function reportFailure(tx: Tx, task: Task): void {
   const { error } = JSON.parse(String(task.hold)) as Extract<WaitReason, { code: 'failed' }>
   openAsk(tx, taskFailed, {
@@ -77,19 +86,29 @@ function reportFailure(tx: Tx, task: Task): void {
   notify(tx, {
     urgent: true,
     taskId: task.id,
-    text: `#${task.id} (${clip(task.title, 80)}) failed, and the person has been asked what to do. You may reopen, reassign or cancel it. The error:\n${quote(error)}`,
+    text: `#${task.id} (${clip(task.title, 80)}) failed, and the person has been asked what to do. ${mayRetry(tx, task) ? 'You may reopen, reassign or cancel it.' : 'Leave it to them.'} The error:\n${quote(error)}`,
   })
 }
 
 export function followStatus(tx: Tx, task: Task, previous: TaskStatus): void {
+  if (previous === 'failed' && !isFinished(task) && tx.caller.kind === 'orchestrator' && !mayRetry(tx, task)) {
+    throw new SquadError(
+      'limit_reached',
+      `#${task.id} has failed ${MOST_FAILURES} times or more, so only the person can retry it, in the Squad panel.`,
+    )
+  }
   if (previous === 'failed') withdrawAsks(tx, taskFailed, String(task.id))
   if (previous === 'cancelled') withdrawAsks(tx, prerequisiteCancelled, String(task.id))
   if (task.status === 'failed') reportFailure(tx, task)
   reviewCancelled(tx, task)
+  if (task.status === 'todo' || task.status === 'backlog') reviewAssignee(tx, task)
   if (isFinished(task) === isFinished({ status: previous })) return
   if (task.unmet > 0) for (const prerequisite of prerequisitesOf(tx, task.id)) reviewCancelled(tx, prerequisite)
-  // A reopened task must not wait for a worker that has since been closed.
-  if (!isFinished(task) && task.assignee && findWorker(tx, task.assignee)?.project !== task.project) {
-    updateTask(tx, task, 'assigned', { assignee: null })
-  }
+}
+
+/** A task that comes back must not wait for a worker that has since been closed, or replaced under another spelling. */
+function reviewAssignee(tx: Tx, task: Task): void {
+  const worker = task.assignee === null ? undefined : findWorker(tx, task.assignee)
+  const assignee = worker?.project === task.project ? worker.name : null
+  if (assignee !== task.assignee) updateTask(tx, task, 'assigned', { assignee })
 }

@@ -7,6 +7,7 @@ import { taskMove } from './move.ts'
 import { boardQuery, taskQuery } from './queries.ts'
 import { continueIndexing, indexSomeTasks } from './search.ts'
 import { taskUpdate } from './update.ts'
+import { liftVetoes } from './vetoes.ts'
 
 export const board = defineFeature({
   name: 'board',
@@ -16,4 +17,5 @@ export const board = defineFeature({
   effects: [continueIndexing],
   settle: [indexSomeTasks],
   onTaskStatus: [followStatus],
+  onOrchestratorMessage: [liftVetoes],
 })

@@ -5,6 +5,7 @@ import type { Tx, View } from '../engine/types.ts'
 import { record } from '../engine/writes.ts'
 import type { Task } from '../store/rows.ts'
 import { transition, type TaskEvent } from './transition.ts'
+import { isVeto, refuseIfVetoed } from './vetoes.ts'
 
 export interface TaskTexts {
   description: string
@@ -88,9 +89,15 @@ export function updateTask(tx: Tx, task: Task, event: string, changes: Partial<T
 }
 
 export function changeStatus(tx: Tx, task: Task, event: TaskEvent, hold?: WaitReason): void {
+  refuseIfVetoed(tx, task)
   const previous = task.status
   const status = transition(task, event)
-  updateTask(tx, task, event, { status, archived: 0, hold: hold ? JSON.stringify(hold) : null })
+  updateTask(tx, task, event, {
+    status,
+    archived: 0,
+    vetoed: isVeto(hold) ? 1 : 0,
+    hold: hold ? JSON.stringify(hold) : null,
+  })
   if ((previous === 'done') !== (status === 'done')) {
     tx.db.run(
       `UPDATE tasks SET unmet = unmet + ?1 WHERE squad_id = ?2

@@ -89,7 +89,10 @@ export const resume = defineCommand({
     const worker = name === undefined ? undefined : getWorker(tx, name)
     const { paused_by } = worker ?? tx.squad
     const subject = worker?.name ?? 'The squad'
-    if (paused_by === null) return { message: `${subject} was not paused.` }
+    if (paused_by === null)
+      return {
+        message: `${subject} was not paused.${tx.caller.kind === 'person' ? '' : ' To resume a stopped task, reopen it with squad_task_update.'}`,
+      }
     if (paused_by === 'person' && tx.caller.kind !== 'person') {
       throw new SquadError(
         'forbidden',

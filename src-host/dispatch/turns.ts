@@ -33,11 +33,12 @@ function review(tx: Tx, attempt: Attempt, task: Task): void {
   if (attempt.report_state === 'saved' && pending.every((row) => row.sent)) return applyReport(tx, attempt, task)
   // Either there is news that the worker must read first, or the report's step never finished.
   if (attempt.report_state) updateAttempt(tx, attempt, { report_state: null })
-  if (task.status !== 'running') return
 
   const turn = tx.host.lastTurn(attempt.session_id)
-  if (turn?.kind === 'stopped' && turn.endedAt >= attempt.running_since) return parkStopped(tx, task)
-  if (hasPendingWork(tx, attempt)) return
+  // A task that waits for a permission is not running, though its turn is.
+  const wasAtWork = task.status === 'running' || !turn?.byPerson
+  if (turn?.kind === 'stopped' && turn.endedAt >= attempt.running_since && wasAtWork) return parkStopped(tx, task)
+  if (task.status !== 'running' || hasPendingWork(tx, attempt)) return
   if (!turn || turn.kind === 'interrupted') return continueAfterRestart(tx, attempt, task)
   if (turn.kind === 'error') return retryOrFail(tx, attempt, task, turn.error)
   if (turn.kind !== 'finished') return nudge(tx, attempt, NUDGES.resumed(task))

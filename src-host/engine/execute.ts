@@ -51,8 +51,8 @@ function fieldName(path: PropertyKey[]): string {
 
 /** Finishes the sentence that a field's name starts. */
 function explain(issue: z.core.$ZodRawIssue): string | undefined {
+  const known = Object.keys((issue.inst as z.ZodObject | undefined)?.shape ?? {})
   if (issue.code === 'unrecognized_keys') {
-    const known = Object.keys((issue.inst as z.ZodObject | undefined)?.shape ?? {})
     return `has no field ${listed(
       issue.keys.map((key) => JSON.stringify(clip(key, 40))),
       3,
@@ -60,7 +60,8 @@ function explain(issue: z.core.$ZodRawIssue): string | undefined {
   }
   if (issue.code === 'invalid_value') return `must be one of ${issue.values.map(String).join(' | ')}`
   if (issue.input === undefined) return 'is required'
-  if (issue.code === 'invalid_type') return `must be of type ${issue.expected}`
+  if (issue.code === 'invalid_type')
+    return `must be of type ${issue.expected}${known.length > 0 ? ` (its fields: ${known.join(', ')})` : ''}`
   if (issue.code === 'too_small') return `must be at least ${issue.minimum}`
   if (issue.code === 'too_big') return `must be at most ${issue.maximum}`
   return undefined

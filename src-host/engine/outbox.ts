@@ -1,3 +1,4 @@
+import { SquadError } from '../contract/errors.ts'
 import { PermanentError } from '../dsh/host.ts'
 import type { OutboxRow } from '../store/rows.ts'
 import { messageOf } from './text.ts'
@@ -67,12 +68,20 @@ export class Outbox {
       if (this.#running.has(stored.lane) || stored.not_before > Date.now()) continue
       const view = views.get(stored.squad_id) ?? this.#core.view(stored.squad_id)
       views.set(stored.squad_id, view)
-      const row = parseRow(stored)
-      const effect = this.#effectOf(row)
-      const verdict = effect.check?.(view, row) ?? 'run'
-      if (verdict === 'drop') this.#finish(row)
-      if (verdict === 'run' && this.#exists(row)) this.#run(effect, view, row).catch(this.#report)
+      // One row that throws must not hold up the other lanes.
+      try {
+        this.#start(view, parseRow(stored))
+      } catch (error) {
+        this.#report(error)
+      }
     }
+  }
+
+  #start(view: View, row: OutboxRow): void {
+    const effect = this.#effectOf(row)
+    const verdict = effect.check?.(view, row) ?? 'run'
+    if (verdict === 'drop') this.#finish(row)
+    if (verdict === 'run' && this.#exists(row)) this.#run(effect, view, row).catch(this.#report)
   }
 
   async #run(effect: Effect, view: View, row: OutboxRow): Promise<void> {
@@ -83,8 +92,14 @@ export class Outbox {
     )
     this.#running.delete(row.lane)
     if (this.#closed) return
-    if ('error' in outcome) this.#retry(effect, row, outcome.error)
-    else this.#finish(row, outcome.commit ?? undefined)
+    if ('error' in outcome) return this.#retry(effect, row, outcome.error)
+    try {
+      this.#finish(row, outcome.commit ?? undefined)
+    } catch (error) {
+      // A full disk passes. Any other failure would have the effect run again at every tick, for ever.
+      if (error instanceof SquadError && error.code === 'storage_failed') throw error
+      this.#retry(effect, row, error)
+    }
   }
 
   #exists(row: OutboxRow): boolean {

@@ -208,7 +208,9 @@ export interface Parts {
   onTick: (tx: Tx) => void
   onTaskStatus: (tx: Tx, task: Task, previous: TaskStatus) => void
   onObjective: (tx: Tx) => void
-  /** The orchestrator has read a message. */
+  /** Takes the place of a digest's advice on what to do next. */
+  nextSteps: (view: View) => string | undefined
+  /** The orchestrator has read a message, or the person has answered its question. */
   onOrchestratorMessage: (tx: Tx, from: 'person' | 'squad') => void
   /** Once for each admitted step. The model reads the text that it returns, at no further request. */
   onStep: (core: Core, member: Member, step: Step) => string | undefined

@@ -9,7 +9,7 @@ import { objectiveStalled, orchestratorFailing } from './asks.ts'
 import { continueOrchestrator } from './continue.ts'
 import { finish } from './finish.ts'
 import { disarmGoal, holdGoal, releaseGoal, resumeGoal } from './goal.ts'
-import { continueForPerson } from './prompts.ts'
+import { AFTER_STOP, continueForPerson } from './prompts.ts'
 import {
   continuationOf,
   hasFailed,
@@ -43,7 +43,9 @@ function readObjective(view: View): ObjectiveView {
 /** A new objective has all its rounds, and waits for the orchestrator's next turn, so setting one costs nothing. */
 function startAfresh(tx: Tx): void {
   withdrawAsks(tx, objectiveStalled, '')
-  if (tx.squad.objective === null) return
+  // Left to itself, the orchestrator could otherwise go on for ever by setting the objective again.
+  const isOwnDoing = tx.caller.kind === 'orchestrator' && !tx.host.isPersonDriven(tx.caller.call.session)
+  if (tx.squad.objective === null || isOwnDoing) return
   const { turn, owed } = continuationOf(tx)
   const isOver = hasFailed(turn) ? !owed : turn !== 'running' && turn !== 'prompted'
   updateContinuation(tx, { rounds: 0, round_seq: null, stopped: 0, ...(isOver && { turn: null }) })
@@ -99,6 +101,7 @@ export const objective = defineFeature({
   settle: [followOrchestrator, holdGoal],
   onTick: [continueOrchestrator, releaseGoal],
   onObjective: [startAfresh],
+  nextSteps: [(view) => (continuationOf(view).stopped ? AFTER_STOP : undefined)],
   onCall: [followCall],
   onOrchestratorMessage: [followMessage],
 })

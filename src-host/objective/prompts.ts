@@ -7,6 +7,9 @@ import { continuationOf, maxRounds, updateContinuation, type Continuation } from
 export const RETRY =
   'Your last turn was cut short, so what came before it may still need you. Go on from where you left off. A call that was running may or may not have taken effect, so check before you repeat it.'
 
+export const AFTER_STOP =
+  'The person pressed Stop in this chat. Deal with what is above, and start nothing new of your own until they write.'
+
 export const roundText = (round: number, of: number) =>
   `The objective is still open and no work is under way (continuation ${round} of ${of}). Take the next step toward it. If you need the person, call squad_ask.`
 

@@ -1,7 +1,9 @@
 import { getAsk, optionsOf } from '../asks/asks.ts'
+import { toCards } from '../board/cards.ts'
 import { describeCard, describeCounts } from '../board/describe.ts'
 import { readBoard } from '../board/queries.ts'
 import { countTasks, getTask, textsOf } from '../board/tasks.ts'
+import { vetoedTasks } from '../board/vetoes.ts'
 import { clip, fitting, lines, paragraphs, quote, who } from '../engine/text.ts'
 import type { Tx, View } from '../engine/types.ts'
 import type { Ask } from '../store/rows.ts'
@@ -19,7 +21,7 @@ export function describeAsk(ask: Ask, length: number): string {
     `Ask ${ask.id}, from ${who(ask.asker)}${ask.task_id === null ? '' : ` on #${ask.task_id}`}:${isQuestion ? '' : ` ${ask.question}`}`,
     isQuestion && quote(clip(ask.question, length)),
     ask.detail && quote(clip(ask.detail, length)),
-    options.length > 0 && `Options: ${clip(options.join(' | '), 1_000)}`,
+    options.length > 0 && `${isQuestion ? '> ' : ''}Options: ${clip(options.join(' | '), 1_000)}`,
   )
 }
 
@@ -88,7 +90,11 @@ export function takeDigest(tx: Tx, carrier: string): string {
     lines(...news.map(({ text }) => text)),
     total > news.length && `${total - news.length} more are not shown.`,
     (isCut || total > news.length) && 'squad_collect gives the full reports, if you need them.',
-    nextStep(tx),
+    lines(...toCards(tx, vetoedTasks(tx, 5)).map(describeCard)),
+    tx.core
+      .parts('nextSteps')
+      .map((step) => step(tx))
+      .find(Boolean) ?? nextStep(tx),
   )
 }
 

@@ -98,6 +98,7 @@ export const start = defineCommand({
   name: 'start',
   description:
     'Make this chat the orchestrator of a squad: worker agents that do tasks in parallel, in one or more projects. For large or multi-project jobs, or when asked. An existing name adopts that squad.',
+  forOrchestrator: { description: 'Set the objective: Squad prompts you until squad_finish.', omit: ['name'] },
   callers: ['chat', 'orchestrator', 'person'],
   personOnly: ['session_id'],
   exclusive: true,

@@ -12,7 +12,7 @@ import type { Worker } from '../store/rows.ts'
 import { withdrawNeedlessConsent } from './consent.ts'
 import { findProject } from './projects.ts'
 import { chatLane, workerUnavailable } from './sessions.ts'
-import { folderOf, getWorker, updateWorker } from './workers.ts'
+import { folderOf, getWorker, refuseIfPaused, updateWorker } from './workers.ts'
 
 /** Returns how many unfinished tasks went back to Unassigned. */
 export function closeWorker(tx: Tx, worker: Worker): number {
@@ -62,6 +62,7 @@ export const close = defineCommand({
   input: z.strictObject({ name: input.name }),
   run(tx, { name }) {
     const worker = getWorker(tx, name)
+    refuseIfPaused(tx, worker)
     const unassigned = closeWorker(tx, worker)
     const notes = tx.core.parts('closeNotes').flatMap((note) => note(tx, worker) ?? [])
     return { name: worker.name, unassigned, notes }

@@ -81,6 +81,14 @@ export function refuseOtherProject(worker: Worker, project: string): void {
   )
 }
 
+export function refuseIfPaused({ caller }: Tx, worker: Worker | undefined): void {
+  if (caller.kind !== 'orchestrator' || worker?.paused_by !== 'person') return
+  throw new SquadError(
+    'forbidden',
+    `The person paused ${worker.name}. Leave it and its task as they are until they resume it.`,
+  )
+}
+
 export function callingWorker({ caller }: Tx): Worker {
   if (caller.kind === 'worker') return caller.worker
   throw new SquadError('forbidden', 'Only a worker can do this.')

@@ -17,6 +17,7 @@ import {
   saveSchedule,
   type Schedule,
 } from './schedules.ts'
+import { refusePastTally } from './tally.ts'
 import { canonicalZone, parseWhen, WHEN_FORMS } from './timing.ts'
 
 export const Fields = z.strictObject({
@@ -63,6 +64,7 @@ export function maxRunsFor(tx: Tx, kind: ScheduleKind, timing: Timing, wanted?: 
 }
 
 export function createSchedule(tx: Tx, kind: ScheduleKind, fields: Fields): Schedule {
+  if (kind !== 'release') refusePastTally(tx)
   const when = fields.when ?? (kind === 'heartbeat' ? DEFAULT_BEAT : undefined)
   if (when === undefined) throw invalid(`"${kind}" needs "when": ${WHEN_FORMS.replaceAll('|', ' | ')}.`)
   const time_zone = zoneOf(tx, fields.time_zone)

@@ -5,6 +5,7 @@ import { dropRelease } from './release.ts'
 import { endHeartbeats, isWakeScheduled, runDue } from './run.ts'
 import { MIGRATIONS } from './schedules.ts'
 import { TABLES } from './tables.ts'
+import { clearTally } from './tally.ts'
 
 export const schedules = defineFeature({
   name: 'schedules',
@@ -15,6 +16,7 @@ export const schedules = defineFeature({
   onTick: [runDue],
   onTaskStatus: [dropRelease],
   onObjective: [endHeartbeats],
+  onOrchestratorMessage: [clearTally],
   laterWakes: [isWakeScheduled],
   statusLines: [statusLine],
 })

@@ -22,6 +22,7 @@ import {
   type RunResult,
   type Schedule,
 } from './schedules.ts'
+import { tallyRun } from './tally.ts'
 
 /** The rest wait for the next tick, so that many falling due together can't stall DSH. */
 const RUNS_A_TICK = 10
@@ -67,7 +68,10 @@ function createTask(tx: Tx, schedule: Schedule): RunResult {
 export function runSchedule(tx: Tx, schedule: Schedule, late = false): RunResult {
   const result = RUNNERS[schedule.kind](tx, schedule)
   addRun(tx, schedule, result, late)
-  if (didSomething(result)) saveSchedule(tx, schedule, { runs: schedule.runs + 1 })
+  if (didSomething(result)) {
+    saveSchedule(tx, schedule, { runs: schedule.runs + 1 })
+    tallyRun(tx, schedule)
+  }
   // Quiet beats would fill the event log.
   if (result.outcome === 'quiet') tx.core.announce({ type: 'stale', squad: tx.squad.name })
   else recordSchedule(tx, schedule, didSomething(result) ? 'ran' : 'skipped')

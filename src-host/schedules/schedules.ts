@@ -42,6 +42,8 @@ CREATE TABLE schedule_runs (
   error TEXT
 ) STRICT;
 CREATE INDEX runs_by_schedule ON schedule_runs (schedule_id, id);
+
+  CREATE TABLE schedule_tallies (squad_id INTEGER PRIMARY KEY, runs INTEGER NOT NULL) STRICT;
 `,
 ]
 

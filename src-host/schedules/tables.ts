@@ -33,4 +33,5 @@ export const TABLES: TableRule[] = [
     added: ({ now }, row) => void nextRuns(JSON.parse(String(row.timing)), { now, timeZone: String(row.time_zone) }, 1),
   },
   { name: 'schedule_runs', through: 'schedule_id', refs: { schedule_id: 'schedules' } },
+  { name: 'schedule_tallies', leftOut: "follows the orchestrator's chat" },
 ]

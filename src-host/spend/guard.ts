@@ -1,10 +1,12 @@
+import { isFinished } from '../board/tasks.ts'
+import { SquadError } from '../contract/errors.ts'
 import type { Gauge } from '../contract/spend.ts'
 import type { WaitReason } from '../contract/task.ts'
 import type { Floor } from '../dispatch/floor.ts'
 import type { Step } from '../dsh/host.ts'
 import type { Core, Gate, Member, Tx, View } from '../engine/types.ts'
 import { notify } from '../orchestrator/notices.ts'
-import type { Worker } from '../store/rows.ts'
+import type { Task, Worker } from '../store/rows.ts'
 import { followStep, isLooping, pauseIfLooping } from './breaker.ts'
 import { budgetsOf, firstReached, SQUAD, taskBudgets, workersAtLimit } from './budgets.ts'
 import { latestStep } from './ledger.ts'
@@ -79,6 +81,17 @@ export function startStep(core: Core, member: Member, step: Step): string | unde
   const spender = spenderOf(core, member)
   if (step.stepsSincePerson === 0) conversations.of(core, member.session).beganWhileStopped = isStopped(spender, member)
   return followStep(spender, step)
+}
+
+/** The orchestrator could otherwise get past a stop by ending the task, and then reopening it or making it anew. */
+export function refuseEscape(tx: Tx, task: Task): void {
+  if (tx.caller.kind !== 'orchestrator' || !isFinished(task)) return
+  const isSpent = task.status === 'cancelled' && firstReached(tx, [{ scope: 'task', key: String(task.id) }])
+  if (!isSpent && !isLooping(tx, task.id)) return
+  throw new SquadError(
+    'forbidden',
+    `#${task.id} is stopped ${isSpent ? 'at its spend limit' : 'for repeating itself'}. Only the person decides what becomes of it, in the Squad panel.`,
+  )
 }
 
 /** The wake gate holds the notice back for as long as the orchestrator is stopped. */

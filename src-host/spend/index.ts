@@ -1,7 +1,7 @@
 import { defineFeature } from '../engine/define.ts'
 import { followLoopingTask, loop } from './breaker.ts'
 import { exportQuery } from './export.ts'
-import { GATES, mayStep, mayWake, startStep } from './guard.ts'
+import { GATES, mayStep, mayWake, refuseEscape, startStep } from './guard.ts'
 import { closeAbandonedEntries } from './ledger.ts'
 import { limitRaise, limitsSet, spendLimits } from './limits.ts'
 import { meterCall, meterRequest } from './meter.ts'
@@ -36,7 +36,7 @@ export const spend = defineFeature({
   errorHandlers: [holdOnQuota],
   onStart: [closeAbandonedEntries, tripAllReached],
   onTick: [clearTrips, endIdleOutages, flagStuckWorkers],
-  onTaskStatus: [followTask, followLoopingTask],
+  onTaskStatus: [refuseEscape, followTask, followLoopingTask],
   onStep: [startStep],
   onCall: [meterCall],
   onRequest: [meterRequest],

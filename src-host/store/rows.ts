@@ -64,6 +64,8 @@ export interface Task {
   priority: number
   /** Kept off the board and out of its counts. Only a done or cancelled task can be. */
   archived: Flag
+  /** The person stopped it, and has not spoken to the orchestrator since. */
+  vetoed: Flag
   position: number
   revision: number
   created_by: string

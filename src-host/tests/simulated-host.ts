@@ -38,13 +38,21 @@ export class SimulatedHost {
 
   problems = () => []
   catalog = () => ({ workspaces: [], models: [], presets: [], default_model: 'scripted/model' })
-  describe = (id) => this.sessions.has(id) && { access: 'write', archived: false, isSubagent: false }
+  describe = (id) =>
+    this.sessions.has(id) && {
+      folder: this.sessions.get(id).folder,
+      access: 'write',
+      archived: false,
+      isSubagent: false,
+    }
   isBusy = (id) => this.sessions.get(id)?.busy ?? false
   lastTurn = (id) => this.sessions.get(id)?.lastTurn
   isPersonDriven = () => false
   hasPersonMessage = () => false
   children = () => []
   activity = () => null
+  goal = () => undefined
+  timeZone = () => undefined
   lastActiveAt = () => undefined
   siblingCalls = () => ({ failed: undefined, pending: false })
   isReleasable = () => false

@@ -4,15 +4,13 @@ import type { Engine } from '../engine/engine.ts'
 import { execute } from '../engine/execute.ts'
 import type { Command } from '../engine/types.ts'
 import { callerOf } from '../roster/members.ts'
-import { toolSchemaOf } from './schema.ts'
+import { mendArguments } from './arguments.ts'
+import { schemaOf, toolSchemaOf } from './schema.ts'
 
 type ToolUser = 'chat' | 'orchestrator' | 'worker'
 
 const UNEXPECTED =
   'Squad hit an unexpected error, which is in the DSH log. Check whether the call took effect before you repeat it; if it fails again, tell the person.'
-
-/** No input nests this deep, so anything deeper is left for the command to refuse. */
-const DEEPEST_INPUT = 8
 
 const projected = new WeakMap<Engine, Partial<Record<ToolUser, Tool[]>>>()
 
@@ -27,6 +25,7 @@ export function toolsFor(engine: Engine, kind: ToolUser): Tool[] {
 }
 
 export function toTool(engine: Engine, command: Command, shorter?: Command['forOrchestrator']): Tool {
+  const schema = schemaOf(command.input)
   return {
     name: `squad_${command.name}`,
     description: (shorter ?? command).description,
@@ -35,7 +34,7 @@ export function toTool(engine: Engine, command: Command, shorter?: Command['forO
     async run(args, call) {
       try {
         // Nothing is awaited before the commit, so a call may name what an earlier call of its step made.
-        const request = { ...callerOf(engine, call), input: withoutNulls(args ?? {}) }
+        const request = { ...callerOf(engine, call), input: mendArguments(args ?? {}, schema) }
         const { output, squadId } = await execute(engine, command, request)
         return command.render ? command.render(output, engine.view(squadId)) : JSON.stringify(output ?? {})
       } catch (error) {
@@ -45,12 +44,4 @@ export function toTool(engine: Engine, command: Command, shorter?: Command['forO
       }
     },
   }
-}
-
-/** Models write null for a field that they mean to leave out. */
-function withoutNulls(value: unknown, depth = 0): unknown {
-  if (typeof value !== 'object' || value === null || depth > DEEPEST_INPUT) return value
-  if (Array.isArray(value)) return value.map((item) => withoutNulls(item, depth + 1))
-  const fields = Object.entries(value).filter(([, field]) => field !== null)
-  return Object.fromEntries(fields.map(([name, field]) => [name, withoutNulls(field, depth + 1)]))
 }
