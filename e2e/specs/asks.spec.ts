@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs'
+import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { bash, call, eventually, expect, report, say, startSquad, test } from '../harness/fixtures.ts'
+import { bash, call, eventually, expect, hang, report, say, startSquad, test } from '../harness/fixtures.ts'
 
 const occurrences = (text, part) => text.split(part).length - 1
 
@@ -161,5 +161,69 @@ test("a task's asks are withdrawn when it is cancelled or moved, and a late answ
   expect((await squad.until(unclear, 'done')).assignee).toBe('bob')
   expect(existsSync(join(squad.folder, 'ran'))).toBe(false)
   expect(model.requestsOf('ann')).toHaveLength(2)
+  expect(await squad.asks()).toEqual([])
+})
+
+test("an answer in DSH's own prompt counts once and clears Ask me, and Stop there parks the task", async ({
+  dsh,
+  model,
+  page,
+}) => {
+  const squad = await startSquad(dsh, model, { workers: ['ann'] })
+  const { session_id: ann } = await squad.worker('ann')
+  const outside = await dsh.project('outside')
+  const touch = (file) =>
+    bash(`touch '${join(outside, file)}'`, { sandbox_permissions: 'danger-full-access', justification: `For ${file}.` })
+  const button = (name) => page.getByRole('button', { name, exact: true })
+  const openChat = async (sessionId) => {
+    await page.goto(dsh.routeUrl('health'))
+    await page.evaluate((chat) => localStorage.setItem('dsh.sessions.current', chat), JSON.stringify({ sessionId }))
+    await page.goto(dsh.url)
+  }
+  const decide = async (file, choice) => {
+    await expect(page.getByText(`For ${file}.`).first()).toBeVisible()
+    await button(choice).click()
+  }
+  model.script(({ worker }) => (worker ? report('Done.') : say('Noted.')))
+
+  await test.step("the orchestrator's question", async () => {
+    const questions = [{ id: 'day', question: 'Which day?', options: [{ label: 'Monday' }, { label: 'Friday' }] }]
+    model.cue(squad.chat, () => call('ask_user_question', { questions }))
+    await dsh.prompt(squad.chat, 'Pick a day.')
+    const ask = await squad.untilAsk({ question: 'Which day?' })
+    await openChat(squad.chat)
+    await page.getByRole('radio', { name: 'Friday' }).click()
+    await button('Submit').click()
+    const reply = await eventually('the answer', () => model.requestsOf(squad.chat)[1])
+    expect(reply.toolResults).toMatchObject([{ isError: false, text: expect.stringContaining('Friday') }])
+    await expect(squad.answer(ask, 'Monday')).rejects.toMatchObject({ status: 409 })
+  })
+
+  await test.step("a worker's permission requests", async () => {
+    for (const file of ['denied', 'allowed', 'elsewhere']) model.cue(ann, () => touch(file))
+    await squad.create({ key: 'publish' })
+    await squad.until('publish', 'waiting', 'ask')
+    await openChat(ann)
+    await decide('denied', 'Reject')
+    await squad.untilAsk({ detail: touch('allowed').calls[0].args.command })
+    await decide('allowed', 'Allow once')
+    const last = await squad.untilAsk({ detail: touch('elsewhere').calls[0].args.command })
+    await expect(button('Allow once')).toBeVisible()
+    await squad.answer(last, 'deny')
+    await squad.until('publish', 'done')
+    await expect(button('Allow once')).toBeHidden()
+  })
+
+  await test.step('Stop, while another task has the only slot', async () => {
+    await squad.command('configure', { concurrency: 1 })
+    await squad.command('spawn', { name: 'bob', access: 'read-only' })
+    model.cue(ann, () => touch('stopped'))
+    model.cue((await squad.untilWorker('bob', 'idle')).session_id, () => hang())
+    await squad.create({ key: 'risky', assignee: 'ann' }, { key: 'long', assignee: 'bob' })
+    await squad.until('long', 'running')
+    await dsh.cancel(ann)
+    await squad.until('risky', 'backlog', 'stopped')
+  })
+  expect(readdirSync(outside)).toEqual(['allowed'])
   expect(await squad.asks()).toEqual([])
 })
