@@ -8,6 +8,7 @@ import { objective } from './objective/index.ts'
 import { orchestrator } from './orchestrator/index.ts'
 import { organize } from './organize/index.ts'
 import { personas } from './personas/index.ts'
+import { plans } from './plans/index.ts'
 import { review } from './review/index.ts'
 import { roster } from './roster/index.ts'
 import { schedules } from './schedules/index.ts'
@@ -24,6 +25,7 @@ export const FEATURES = [
   dispatch,
   asks,
   spend,
+  plans,
   review,
   schedules,
   objective,

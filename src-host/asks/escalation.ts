@@ -8,10 +8,14 @@ import { openAsks } from './asks.ts'
 export function escalateAsks(tx: Tx): void {
   for (const ask of openAsks(tx, 'orchestrator')) {
     if (!wasLeft(tx, ask) && tx.now - ask.created_at < tx.core.settings.escalate_ms) continue
-    tx.db.update('asks', { id: ask.id }, { audience: 'person' })
-    tx.db.run('DELETE FROM notices WHERE squad_id = ? AND message_id IS NULL AND ask_id = ?', tx.squad.id, ask.id)
-    record(tx, 'ask.escalated', ask)
+    passToPerson(tx, ask)
   }
+}
+
+export function passToPerson(tx: Tx, ask: Ask): void {
+  tx.db.update('asks', { id: ask.id }, { audience: 'person' })
+  tx.db.run('DELETE FROM notices WHERE squad_id = ? AND message_id IS NULL AND ask_id = ?', tx.squad.id, ask.id)
+  record(tx, 'ask.escalated', ask)
 }
 
 function wasLeft(view: View, ask: Ask): boolean {

@@ -44,6 +44,12 @@ const REASONS: { [Code in keyof WaitReasons]?: (reason: WaitReasons[Code]) => st
   spend_limit: ({ scope, quantity }) => `the ${scope} limit on ${quantity} is reached; only the person can raise it`,
   looping: () => 'paused for repeating itself; only the person can resume it',
   provider_quota: ({ provider }) => `${provider} is out of quota; it resumes by itself`,
+  plan_run: ({ plan }) => `stands for the run of plan ${plan}, and finishes with it`,
+  plan_approval: () => 'waits for the person at its approval point',
+  plan_slots: ({ limit }) => `waits for one of its plan's ${limit} slots`,
+  plan_timeout: () => 'its plan has run out of time; only the person can give it more',
+  plan_staffing: () => 'Squad is adding a worker for it',
+  plan_worker: ({ worker }) => `${worker} works only for its plan; spawn or assign a worker`,
   failed: ({ error }) => clip(error, 120),
 }
 

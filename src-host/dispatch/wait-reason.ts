@@ -5,7 +5,7 @@ import type { Task, Worker } from '../store/rows.ts'
 import type { Floor } from './floor.ts'
 
 /** Whether the worker takes the task when nobody is named for it. */
-export function isEligible(task: Task, worker: Worker): boolean {
+export function isEligible(task: Pick<Task, 'project' | 'persona'>, worker: Worker): boolean {
   if (worker.project !== task.project) return false
   return task.persona === null ? worker.access === 'write' : task.persona.toLowerCase() === worker.role?.toLowerCase()
 }

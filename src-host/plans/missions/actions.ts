@@ -1,0 +1,224 @@
+import { z } from 'zod'
+import { amendTask, requeueTask } from '../../board/actions.ts'
+import { blockedBy, createTasks } from '../../board/create.ts'
+import { reviewDeadEnds } from '../../board/dead-ends.ts'
+import { prerequisiteIds, setPrerequisites } from '../../board/dependencies.ts'
+import { getTask, updateTask } from '../../board/tasks.ts'
+import { SquadError } from '../../contract/errors.ts'
+import * as input from '../../contract/inputs.ts'
+import { PLAN_LIMITS, upstreamOf } from '../../contract/plan-graph.ts'
+import { Budget, objective, PlanFields, scopes } from '../../contract/plans.ts'
+import { Terms } from '../../contract/review.ts'
+import type { Report } from '../../contract/task.ts'
+import { currentAttempt, updateAttempt } from '../../dispatch/attempts.ts'
+import { dropNudges } from '../../dispatch/messages.ts'
+import { listed, oneLine, paragraphs } from '../../engine/text.ts'
+import type { Tx } from '../../engine/types.ts'
+import { callingWorker, endTurn, getWorker } from '../../roster/workers.ts'
+import type { Attempt, Task } from '../../store/rows.ts'
+import { createPlan, isApproved, lockRevision, missionOf, revisePlan, type PlanRow } from '../drafts/store.ts'
+import { same } from '../preflight/casting.ts'
+import { inspect, refuseErrors, type Inspection } from '../preflight/preflight.ts'
+import { addItems, insertRun, limitsOf } from '../runs/compile.ts'
+import { cancelAll } from '../runs/follow.ts'
+import {
+  getRun,
+  IS_OPEN,
+  itemOf,
+  itemsOf,
+  planOf,
+  runUnder,
+  setBudget,
+  staffOf,
+  tasksOf,
+  updateItem,
+  updateRun,
+  type Run,
+} from '../runs/store.ts'
+import { unverifiedItems } from './owner.ts'
+import { questionOf } from './questions.ts'
+
+const notes = z.union(
+  [input.longText, input.listOf(input.line(2_000), 50).transform((items) => items.join('\n'))],
+  'must be text',
+)
+
+export const NewMission = z.strictObject({
+  assignee: input.name,
+  objective,
+  title: input.title.optional(),
+  boundaries: notes.optional(),
+  inputs: notes.optional(),
+  write_scopes: scopes.optional(),
+  blocked_by: blockedBy.optional(),
+  ...Terms.shape,
+  budget: Budget.default({}),
+})
+
+export function giveMission(
+  tx: Tx,
+  { objective: goal, boundaries, inputs, budget, ...draft }: z.output<typeof NewMission>,
+) {
+  const owner = getWorker(tx, draft.assignee)
+  if (staffOf(tx, owner))
+    throw new SquadError(
+      'forbidden',
+      `${owner.name} is a temporary worker of a plan, so it can't hold a mission. Spawn a worker for it.`,
+    )
+  const hasBudget = Object.keys(budget).length > 0
+  const description = paragraphs(
+    goal,
+    boundaries && `Boundaries:\n${boundaries}`,
+    inputs && `Inputs:\n${inputs}`,
+    hasBudget && `Budget, for you and your helpers together: ${JSON.stringify(budget)}`,
+  )
+  const [task] = createTasks(tx, [{ ...draft, title: draft.title ?? oneLine(goal, 120), description }]) as [Task]
+  setBudget(tx, task.id, budget)
+  return { id: createPlan(tx, { objective: goal, criteria: draft.criteria ?? [], budget }, task.id).id, task: task.id }
+}
+
+interface Held {
+  row: PlanRow
+  mission: Task
+  attempt: Attempt
+}
+
+/** The mission that the calling worker is on: itself, one of its items, or a helper's question. */
+export function heldMission(tx: Tx): Held {
+  const worker = callingWorker(tx)
+  const attempt = currentAttempt(tx, worker)
+  const item = attempt && itemOf(tx, attempt.task_id)
+  const parent = attempt && (item ? getRun(tx, item.run_id).task_id : questionOf(tx, attempt.task_id)?.mission_task)
+  const row = attempt && missionOf(tx, parent ?? attempt.task_id)
+  const mission = row && getTask(tx, Number(row.mission_task))
+  if (attempt && row && mission?.assignee === worker.name && !staffOf(tx, worker)) return { row, mission, attempt }
+  throw new SquadError(
+    'forbidden',
+    'Your current task is not a mission of yours, so do it yourself and call squad_report.',
+  )
+}
+
+export const MissionDraft = PlanFields.pick({ tasks: true, concurrency: true }).required({ tasks: true }).extend({
+  // A model may repeat these, but they are the mission's to set.
+  objective: z.unknown().optional(),
+  id: z.unknown().optional(),
+  revision: z.unknown().optional(),
+})
+
+export function draftMission(tx: Tx, { tasks, concurrency = null }: z.output<typeof MissionDraft>): PlanRow {
+  return revisePlan(tx, heldMission(tx).row, { tasks, concurrency })
+}
+
+/** Hands the mission in for now. `awaitItems` takes that report, once the turn is over. */
+function waitForItems(tx: Tx, { mission, attempt }: Held, run: Run, summary: string): boolean {
+  if (attempt.task_id !== mission.id || tasksOf(tx, run, IS_OPEN, 1).length === 0) return false
+  dropNudges(tx, attempt)
+  const report: Report = { status: 'done', summary, artifacts: [] }
+  updateAttempt(tx, attempt, { report: JSON.stringify(report), report_state: 'saved' })
+  endTurn(tx)
+  return true
+}
+
+/** The items that a new revision leaves as they are: unchanged, and building only on such items. */
+function unchangedItems(tx: Tx, run: Run, { plan, graph }: Inspection): Map<string, number> {
+  const before = new Map(planOf(tx, run).tasks.map((task) => [task.key, JSON.stringify(task)]))
+  const after = new Map(plan.tasks.map((task) => [task.key, task]))
+  const ids = new Map(
+    itemsOf(tx, run, "t.status NOT IN ('failed', 'cancelled')").map((item) => [item.key, item.task_id]),
+  )
+  const kept = new Map<string, number>()
+  for (const key of graph.waves.flat()) {
+    const [task, id] = [after.get(key), ids.get(key)]
+    const isSame = task && before.get(key) === JSON.stringify(task) && upstreamOf(task).every((link) => kept.has(link))
+    if (isSame && id !== undefined) kept.set(key, id)
+  }
+  return kept
+}
+
+function replaceItems(tx: Tx, { row, mission }: Held, run: Run, inspection: Inspection): Map<string, number> {
+  const kept = unchangedItems(tx, run, inspection)
+  const keptIds = new Set(kept.values())
+  const dropped = tasksOf(tx, run, 'i.key IS NOT NULL').filter(({ id }) => !keptIds.has(id))
+  const droppedIds = dropped.map(({ id }) => id)
+  setPrerequisites(
+    tx,
+    mission,
+    prerequisiteIds(tx, mission.id).filter((id) => !droppedIds.includes(id)),
+  )
+  cancelAll(
+    tx,
+    dropped.filter(({ status }) => status !== 'done' && status !== 'cancelled'),
+  )
+  for (const id of droppedIds) updateItem(tx, id, { superseded: 1 })
+  reviewDeadEnds(tx, droppedIds)
+  updateRun(tx, run, 'reauthorised', { revision: row.revision, ...limitsOf(tx.now, inspection.plan) })
+  return kept
+}
+
+export function authorise(tx: Tx, revision: number): string {
+  const held = heldMission(tx)
+  const { row, mission } = held
+  if (revision !== row.revision)
+    throw new SquadError(
+      'stale_revision',
+      `Your plan is at revision ${row.revision}, not ${revision}. Authorise that one.`,
+    )
+  if (isApproved(tx, row))
+    throw new SquadError('conflict', `Revision ${revision} is already authorised, and Squad runs it.`)
+  const inspection = inspect(tx, row)
+  refuseErrors(inspection)
+  const { plan, casts } = inspection
+  const earlier = runUnder(tx, mission.id)
+  const kept = earlier ? replaceItems(tx, held, earlier, inspection) : new Map<string, number>()
+  const run = earlier ?? insertRun(tx, row, plan, mission.id)
+  lockRevision(tx, row)
+  addItems(
+    tx,
+    run,
+    plan,
+    casts.filter(({ task }) => !kept.has(task.key)),
+    kept,
+  )
+  const items = itemsOf(tx, run, 'i.key IS NOT NULL').map(({ task_id }) => task_id)
+  setPrerequisites(tx, mission, [...prerequisiteIds(tx, mission.id), ...items])
+  updateTask(tx, mission, 'planned')
+  const said = `Authorised revision ${revision} of the mission's plan, with ${casts.length} tasks.`
+  return waitForItems(tx, held, run, said) ? `${said} Your turn ends here.` : `${said} Go on with your current task.`
+}
+
+export const Verdicts = z.strictObject({
+  accept: input.listOf(input.taskRef, PLAN_LIMITS.tasks).default([]),
+  reject: z.record(z.string(), input.requiredText).default({}),
+})
+
+export function verify(tx: Tx, { accept, reject }: z.output<typeof Verdicts>): string {
+  const held = heldMission(tx)
+  const run = runUnder(tx, held.mission.id)
+  if (!run) throw new SquadError('conflict', 'Nothing has run yet. Draft a plan and authorise it.')
+  const done = itemsOf(tx, run, "t.status = 'done'")
+  const idOf = (ref: input.TaskRef) => {
+    const item = done.find(
+      ({ key, task_id }) => same(String(ref), key ?? '') || String(ref).replace('#', '') === String(task_id),
+    )
+    if (item) return item.task_id
+    const keys =
+      listed(
+        done.map(({ key, task_id }) => key ?? `#${task_id}`),
+        30,
+      ) || 'none'
+    throw new SquadError('not_found', `${JSON.stringify(ref)} is not a finished task of your plan. Those are: ${keys}.`)
+  }
+  for (const id of accept.map(idOf)) {
+    updateItem(tx, id, { verified: 1 })
+    updateTask(tx, getTask(tx, id), 'verified')
+  }
+  for (const [ref, note] of Object.entries(reject)) {
+    const task = getTask(tx, idOf(ref))
+    requeueTask(tx, task)
+    amendTask(tx, task, `The earlier work was not accepted. ${note}`)
+  }
+  if (waitForItems(tx, held, run, `Sent back ${listed(Object.keys(reject))}.`))
+    return 'Saved. Your turn ends here, and Squad sends you the mission again once the work is done.'
+  const left = unverifiedItems(tx, run).map(({ key, task_id }) => key ?? `#${task_id}`)
+  return left.length > 0 ? `Saved. Still to verify: ${listed(left, 30)}.` : 'Saved. Nothing is left to verify.'
+}

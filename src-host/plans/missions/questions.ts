@@ -1,0 +1,79 @@
+import { answerAsk } from '../../asks/answers.ts'
+import { getAsk, openAsks, optionsOf } from '../../asks/asks.ts'
+import { passToPerson } from '../../asks/escalation.ts'
+import { cancelTask } from '../../board/actions.ts'
+import { createTasks } from '../../board/create.ts'
+import { getTask, isFinished, textsOf, updateTask } from '../../board/tasks.ts'
+import { clip, lines, paragraphs, quote } from '../../engine/text.ts'
+import type { Tx, View } from '../../engine/types.ts'
+import { findWorker } from '../../roster/workers.ts'
+import type { Ask, Attempt, Task } from '../../store/rows.ts'
+import { setParent } from '../runs/store.ts'
+import { runOfHelper, withholdResult } from './owner.ts'
+
+// A worker runs only under a task, so a helper's question reaches the owner as one. Its report is the answer.
+
+/** Permissions, limits and checks stay with the person. */
+const OWNER_KINDS = ['question', 'report_incomplete', 'silent']
+
+interface Question {
+  task_id: number
+  ask_id: number
+  mission_task: number
+}
+
+export function isForOwner(view: View, kind: string, attempt: Attempt): boolean {
+  return OWNER_KINDS.includes(kind) && runOfHelper(view, findWorker(view, attempt.worker))?.state === 'running'
+}
+
+export function questionOf({ db, squad }: View, taskId: number): Question | undefined {
+  return db.get('SELECT * FROM plan_questions WHERE squad_id = ? AND task_id = ?', squad.id, taskId)
+}
+
+export function passQuestions(tx: Tx): void {
+  const sql = 'SELECT * FROM plan_questions INDEXED BY open_questions WHERE squad_id = ? AND is_open = 1'
+  const open = tx.db.all<Question>(sql, tx.squad.id)
+  for (const question of open) follow(tx, question)
+  for (const ask of openAsks(tx, 'owner')) if (!open.some(({ ask_id }) => ask_id === ask.id)) putToOwner(tx, ask)
+}
+
+function briefOf(ask: Ask): string {
+  const options = optionsOf(ask)
+  return paragraphs(
+    lines(
+      `Your helper ${ask.asker} waits on #${ask.task_id}:`,
+      quote(clip(paragraphs(ask.question, ask.detail), 8_000)),
+    ),
+    options.length > 0 && `Options: ${options.join(' | ')}`,
+    'Change no files. Call squad_report with the status "done" and nothing but your answer as the summary. If only the person can answer, call squad_ask first.',
+  )
+}
+
+function putToOwner(tx: Tx, ask: Ask): void {
+  const run = runOfHelper(tx, findWorker(tx, ask.asker))
+  const owner = run && findWorker(tx, getTask(tx, run.task_id).assignee ?? '')
+  if (!run || !owner) return passToPerson(tx, ask)
+  const title = `Answer ${ask.asker} on #${ask.task_id}`
+  const [task] = createTasks(tx, [{ title, description: briefOf(ask), assignee: owner.name, priority: 'urgent' }]) as [
+    Task,
+  ]
+  const first = Number(tx.db.value('SELECT min(position) FROM tasks WHERE squad_id = ?', tx.squad.id))
+  updateTask(tx, task, 'reordered', { position: Math.ceil(first) - 1 })
+  setParent(tx, task.id, run.task_id)
+  tx.db.insert('plan_questions', { squad_id: tx.squad.id, task_id: task.id, ask_id: ask.id, mission_task: run.task_id })
+}
+
+function follow(tx: Tx, { task_id, ask_id }: Question): void {
+  const task = getTask(tx, task_id)
+  const ask = getAsk(tx, ask_id)
+  const isLate =
+    task.status === 'todo' && (task.assignee === null || tx.now - ask.created_at >= tx.core.settings.escalate_ms)
+  if (ask.state === 'open' && !isFinished(task) && task.status !== 'backlog' && !isLate) return
+  tx.db.update('plan_questions', { squad_id: tx.squad.id, task_id }, { is_open: 0 })
+  if (task.status !== 'done' && task.status !== 'cancelled') cancelTask(tx, task)
+  withholdResult(tx, task_id)
+  if (ask.state !== 'open') return
+  const { result, result_by } = textsOf(tx, task_id)
+  if (task.status === 'done' && result) answerAsk({ ...tx, actor: String(result_by) }, ask_id, result)
+  else passToPerson(tx, ask)
+}

@@ -1,0 +1,92 @@
+import { relative, sep } from 'node:path'
+import { upstreamOf, type Graph } from '../../contract/plan-graph.ts'
+import type { PlanTask } from '../../contract/plans.ts'
+import { scopeRoots } from '../../dispatch/scopes.ts'
+import { listed } from '../../engine/text.ts'
+import type { Cast } from './casting.ts'
+import type { Findings } from './findings.ts'
+
+/** Sets of tasks are bit masks, so that comparing every pair stays cheap. */
+class Order {
+  readonly #bits = new Map<string, bigint>()
+  readonly #before = new Map<string, bigint>()
+
+  constructor(tasks: readonly PlanTask[], { waves }: Graph) {
+    const upstream = new Map(tasks.map((task) => [task.key, upstreamOf(task)]))
+    for (const [index, key] of waves.flat().entries()) {
+      this.#bits.set(key, 1n << BigInt(index))
+      const links = upstream.get(key) ?? []
+      this.#before.set(
+        key,
+        links.reduce((all, link) => all | (this.#before.get(link) ?? 0n), this.maskOf([key])),
+      )
+    }
+  }
+
+  maskOf(keys: readonly string[]): bigint {
+    return keys.reduce((all, key) => all | (this.#bits.get(key) ?? 0n), 0n)
+  }
+
+  /** The tasks of either list that are neither before nor after some task of the other. */
+  unordered(some: readonly string[], others: readonly string[]): string[] {
+    const found = new Set<string>()
+    for (const one of some) {
+      for (const other of others)
+        if (!this.#precedes(one, other) && !this.#precedes(other, one)) found.add(one).add(other)
+    }
+    return [...found]
+  }
+
+  #precedes(one: string, other: string): boolean {
+    return ((this.#before.get(other) ?? 0n) & (this.#bits.get(one) ?? 0n)) !== 0n
+  }
+}
+
+const keysOf = (casts: readonly Cast[]) => [...new Set(casts.map(({ task }) => task.key))]
+
+function foldersAbove(root: string): string[] {
+  const names = root.split(sep).slice(0, -1)
+  return names.map((_, index) => names.slice(0, index + 1).join(sep) + sep)
+}
+
+/** Warns of tasks that the graph lets run together, but that will have to take turns. */
+export function checkParallelTasks(findings: Findings, casts: readonly Cast[], graph: Graph): void {
+  const order = new Order(
+    casts.map(({ task }) => task),
+    graph,
+  )
+  const claims = casts
+    .filter(({ access }) => access === 'write')
+    .flatMap((cast) => scopeRoots(cast.project, cast.scopes).map((root) => ({ root, cast })))
+  const holders = Map.groupBy(claims, ({ root }) => root)
+  const within = Map.groupBy(
+    claims.flatMap(({ root, cast }) =>
+      foldersAbove(root).flatMap((above) => (holders.has(above) ? { above, cast } : [])),
+    ),
+    ({ above }) => above,
+  )
+  const warned = new Set<string>()
+  for (const [root, held] of holders) {
+    const [own = [], inside = []] = [held, within.get(root) ?? []].map((list) => keysOf(list.map(({ cast }) => cast)))
+    if (warned.has(`${own}/${inside}`)) continue
+    warned.add(`${own}/${inside}`)
+    const tasks = order.unordered(own, inside)
+    if (tasks.length === 0) continue
+    const subject = relative(String(held[0]?.cast.project).toLowerCase(), root) || '.'
+    const message = `${listed(tasks)} could run together, but their write scopes overlap in ${subject === '.' ? 'the whole folder' : subject}. Order them, or narrow their scopes.`
+    findings.warn('overlap', { tasks, subject, message })
+  }
+  const kept = Map.groupBy(
+    casts.filter(({ hire }) => hire?.kept),
+    ({ name }) => name,
+  )
+  for (const [subject, own] of kept) {
+    const tasks = order.unordered(keysOf(own), keysOf(own))
+    if (tasks.length > 0)
+      findings.warn('takes_turns', {
+        tasks,
+        subject,
+        message: `The role "${subject}" keeps its context, so its tasks take turns.`,
+      })
+  }
+}

@@ -1,0 +1,112 @@
+import { z } from 'zod'
+import { amendTask, cancelTask, parkTask, requeueTask } from '../../board/actions.ts'
+import { dependentsOf, downstreamOf } from '../../board/dependencies.ts'
+import { getTask, isFinished } from '../../board/tasks.ts'
+import { SquadError } from '../../contract/errors.ts'
+import * as input from '../../contract/inputs.ts'
+import { LIMITS } from '../../contract/limits.ts'
+import { RUN_RECOVERIES, TASK_RECOVERIES, type Recovery, type RecoveryEffect } from '../../contract/plans.ts'
+import { activeAttempt } from '../../dispatch/attempts.ts'
+import { defineCommand, defineQuery } from '../../engine/define.ts'
+import type { View } from '../../engine/types.ts'
+import type { Task } from '../../store/rows.ts'
+import { extend } from './asks.ts'
+import { getRun, tasksOf, type Run } from './store.ts'
+
+const Request = z.strictObject({
+  run: input.numericId,
+  action: z.enum([...TASK_RECOVERIES, ...RUN_RECOVERIES]),
+  task: input.numericId.optional().describe(`For ${TASK_RECOVERIES.join(', ')}`),
+})
+type Request = z.output<typeof Request>
+
+const as = (change: RecoveryEffect['change'], tasks: readonly Task[]): RecoveryEffect[] =>
+  tasks.map(({ id, title }) => ({ task: id, title, change }))
+
+const isUnderWay = (view: View, task: Task) => task.status === 'review' || activeAttempt(view, task.id) !== undefined
+const isLeft = (task: Task) => !isFinished(task) || task.status === 'failed'
+
+function runEffects(view: View, run: Run, action: Recovery): RecoveryEffect[] | undefined {
+  const tasks = tasksOf(view, run)
+  if (action === 'cancel_pending')
+    return as(
+      'cancel',
+      tasks.filter((task) => !isFinished(task) && !isUnderWay(view, task)),
+    )
+  if (action === 'stop_running')
+    return as(
+      'stop',
+      tasks.filter((task) => activeAttempt(view, task.id)),
+    )
+  if (action === 'resume')
+    return as(
+      'redo',
+      tasks.filter(({ status }) => status === 'backlog'),
+    )
+  if (action === 'cancel_run') return as('cancel', [getTask(view, run.task_id), ...tasks].filter(isLeft))
+  return undefined
+}
+
+/** Everything in the run that builds on the task, directly or not. */
+function builtOn(view: View, run: Run, task: Task): Task[] {
+  const inRun = new Set(tasksOf(view, run).map(({ id }) => id))
+  const found = new Map([[task.id, task]])
+  for (const id of found.keys())
+    for (const next of dependentsOf(view, id)) if (inRun.has(next.id)) found.set(next.id, next)
+  return [...found.values()].slice(1)
+}
+
+function waitingFor(view: View, task: Task): RecoveryEffect[] {
+  return as(
+    'wait',
+    downstreamOf(view, task.id, LIMITS.tasksPerCall).map((id) => getTask(view, id)),
+  )
+}
+
+function effectsOf(view: View, { run: runId, action, task: taskId }: Request): RecoveryEffect[] {
+  const run = getRun(view, runId)
+  const whole = runEffects(view, run, action)
+  if (whole) return whole
+  const task = tasksOf(view, run).find(({ id }) => id === taskId)
+  if (!task) throw new SquadError('not_found', `"${action}" needs a "task": the id of one of the run's tasks.`)
+  if (action === 'stop') return isFinished(task) ? [] : [...as('stop', [task]), ...waitingFor(view, task)]
+  if (action === 'cancel') return isLeft(task) ? [...as('cancel', [task]), ...waitingFor(view, task)] : []
+  if (action === 'retry') return [...as('redo', [task]), ...waitingFor(view, task)]
+  const behind = builtOn(view, run, task)
+  const hasBegun = (next: Task) => next.status === 'done' || next.status === 'failed' || isUnderWay(view, next)
+  const unbegun = behind.filter((next) => !hasBegun(next) && !isFinished(next))
+  return [...as('redo', [task, ...behind.filter(hasBegun)]), ...as('wait', unbegun)]
+}
+
+export const recoveryQuery = defineQuery({
+  path: 'runs/:run/recovery',
+  description: 'What `plan_recover` would do: `{effects: [{task, title, change}]}`.',
+  input: Request,
+  run: (view, request) => ({ effects: effectsOf(view, request) }),
+})
+
+export const planRecover = defineCommand({
+  name: 'plan_recover',
+  description:
+    'Stop, retry or cancel a task of a run, or rework it and all that built on it; or cancel what has not started, stop what is running, resume, or cancel the run. `confirmed` lists the tasks that the preview showed, and no other is changed.',
+  callers: ['person'],
+  input: Request.extend({
+    confirmed: input.listOf(z.number().int(), LIMITS.tasksPerCall * 2),
+    note: input.requiredText.optional().describe('For the task that is retried or reworked'),
+  }),
+  run(tx, { confirmed, note, ...request }) {
+    const effects = effectsOf(tx, request).filter(({ change }) => change !== 'wait')
+    const unseen = effects.find(({ task }) => !confirmed.includes(task))
+    if (unseen)
+      throw new SquadError('conflict', `That would now affect #${unseen.task} too. Look at the preview again.`)
+    const run = getRun(tx, request.run)
+    if (request.action === 'resume' && run.timed_out) extend(tx, run)
+    for (const { task: id, change } of effects.toReversed()) {
+      const task = getTask(tx, id)
+      if (change === 'stop') parkTask(tx, task, { code: 'stopped', by: tx.actor })
+      else (change === 'cancel' ? cancelTask : requeueTask)(tx, task)
+    }
+    if (note && request.task !== undefined) amendTask(tx, getTask(tx, request.task), note)
+    return { effects }
+  },
+})
