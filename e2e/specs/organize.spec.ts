@@ -11,12 +11,13 @@ test('a priority decides what starts first, and a comment reaches whoever has th
   const squad = await startSquad(dsh, model, { workers: ['ada'] })
   await squad.create(
     { key: 'first', assignee: 'ada' },
-    { key: 'low', assignee: 'ada', priority: 'low' },
+    { key: 'low', assignee: 'ada' },
     { key: 'normal', assignee: 'ada' },
     { key: 'anyone' },
     { key: 'raised' },
   )
   await eventually('the first request', () => model.requestsOf('ada')[0])
+  const { undo } = await squad.command('task_bulk', { ids: [2], priority: 'low' })
   const panel = await openPanel(page, dsh.url)
   await panel.choose(panel.button('Move #5'), 'Priority', 'Urgent')
   await expect(panel.card(5)).toContainText('Urgent')
@@ -40,6 +41,7 @@ test('a priority decides what starts first, and a comment reaches whoever has th
   mayGoOn.open()
 
   await squad.until('low', 'done')
+  await expect(squad.command('task_undo', { steps: undo })).rejects.toThrow('#2 has changed since (it is done)')
   const requests = model.requestsOf('ada')
   expect([...new Set(requests.map(({ task }) => task.id))]).toEqual([1, 5, 3, 4, 2])
   expect(requests[1].incoming).toContain('The person commented:\n请用蓝色。')

@@ -48,7 +48,9 @@ function AwayLine({ since }: { since: number }) {
       <History size={14} />
       <button onClick={() => showView('activity')}>
         <strong>{t.away}</strong>{' '}
-        {[...summary.tallies.map(({ words }) => words), summary.asks].filter(Boolean).join(' · ')}
+        {[...summary.tallies.map(({ words }) => words), summary.asks]
+          .flatMap((words) => words?.replaceAll(' ', '\u00A0') ?? [])
+          .join(' · ')}
       </button>
       <IconButton icon={X} label={t.dismiss} onClick={() => setAwaySince(squad, undefined)} />
     </div>

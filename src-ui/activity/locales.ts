@@ -7,7 +7,7 @@ export const text = localized(
     anyone: 'Anyone',
     topic: 'About',
     anything: 'Everything',
-    task: 'Task number',
+    task: 'Task #',
     topics: {
       task: 'Tasks',
       attempt: 'Reports',
