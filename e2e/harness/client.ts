@@ -23,9 +23,9 @@ export class ApiError extends Error {
   }
 }
 
-const post = (body: unknown): RequestInit => ({
+const post = (body: unknown, headers: object = {}): RequestInit => ({
   method: 'POST',
-  headers: { 'content-type': 'application/json' },
+  headers: { ...headers, 'content-type': 'application/json' },
   body: JSON.stringify(body),
 })
 
@@ -41,6 +41,8 @@ async function fetchJson<T>(url: string, init?: RequestInit): Promise<T> {
 export class DshClient {
   readonly port: number
   readonly url: string
+  /** Sent to Squad's routes, for a DSH with a login. */
+  headers: Record<string, string> = {}
 
   constructor(port: number) {
     this.port = port
@@ -97,12 +99,12 @@ export class DshClient {
 
   /** Reads one of Squad's routes, such as `board` or `tasks/3`. */
   get<T = unknown>(route: string, params: Params = {}): Promise<T> {
-    return fetchJson(this.routeUrl(route, params))
+    return fetchJson(this.routeUrl(route, params), { headers: this.headers })
   }
 
   /** Runs one of Squad's commands as the person. */
   command<T = unknown>(name: string, args: unknown = {}, squad?: string): Promise<T> {
-    return fetchJson(this.routeUrl(`commands/${name}`, { squad }), post(args))
+    return fetchJson(this.routeUrl(`commands/${name}`, { squad }), post(args, this.headers))
   }
 
   routeUrl(route: string, params: Params = {}): string {

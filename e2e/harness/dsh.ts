@@ -68,10 +68,11 @@ export class Dsh extends DshClient {
   /** Starts again after `stop` or `kill`, on the same home and port. */
   async start(): Promise<void> {
     if (this.#process) throw new Error('DSH is already running.')
+    const { SQUAD_ERA } = { ...process.env, ...this.#options.env }
     this.#process = new DshProcess({
       home: this.home,
       port: this.port,
-      preloads: [sibling('clock-preload.ts')],
+      preloads: [sibling('clock-preload.ts'), ...(SQUAD_ERA ? [sibling('../eras/preload.ts')] : [])],
       env: {
         ...scriptedEnv(this.#modelUrl),
         // Keeps the developer's own skills out of the prompts.

@@ -4,7 +4,7 @@ import { REPO } from '../launcher/npm.mjs'
 
 export { REPO }
 const RUNTIME_MODULES = join(REPO, 'e2e/node_modules')
-export const DSH_BIN = join(RUNTIME_MODULES, '@deepseek-ai/dsh/lib/bin.js')
+export const DSH_BIN = process.env.SQUAD_DSH ?? join(RUNTIME_MODULES, '@deepseek-ai/dsh/lib/bin.js')
 
 /** A DSH home with Squad installed, which every test copies. */
 export const TEMPLATE_HOME = join(REPO, 'e2e/.work/template')

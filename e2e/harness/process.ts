@@ -57,7 +57,7 @@ export class DshProcess {
       for (const stream of [this.child.stdout, this.child.stderr]) {
         stream?.setEncoding('utf8').on('data', (text: string) => {
           onOutput(text)
-          if (text.includes('dsh web: http')) resolve()
+          if (new RegExp(`https?://\\S+:${port}`).test(text)) resolve()
         })
       }
       this.child.once('error', reject)

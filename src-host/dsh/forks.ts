@@ -1,3 +1,4 @@
+import { PermanentError } from './host.ts'
 import { find, need } from './services.ts'
 import type { Agent, Context, Session, SessionEvent, SessionId, ShellExecSpec, ShellRunResult } from './types.ts'
 
@@ -99,7 +100,11 @@ export async function inPresetScope<Result>(
   read: (scope: Scope) => Result | Promise<Result>,
 ): Promise<Result> {
   const later = presets as { acquireScope?(id?: string): Promise<AsyncDisposable & { key: Scope }> } | undefined
-  if (!later?.acquireScope) return read(await presets?.standingKeyFor(preset))
+  if (!presets) return read(undefined)
+  if (!later?.acquireScope) {
+    if (!presets.standingKeyFor) throw new PermanentError("This DSH can't show what a preset holds.")
+    return read(await presets.standingKeyFor(preset))
+  }
   await using lease = await later.acquireScope(preset)
   return await read(lease.key)
 }

@@ -32,8 +32,15 @@ const MINOR = {
 }
 
 const ON_AGENT = [
-  ...['followup', 'steer', 'inject', 'cancel', 'whenIdle'],
-  ...['inbox.remove', 'inbox.prepend', 'session.requestHeader', 'session.events|session.snapshotEvents'],
+  'followup',
+  'steer',
+  'inject',
+  'cancel',
+  'whenIdle',
+  'inbox.remove',
+  'inbox.prepend',
+  'session.requestHeader',
+  'session.events|session.snapshotEvents',
 ]
 
 const memberOf = (owner: unknown, path: string[]): unknown => path.reduce((at, key) => Object(at)[key], owner)

@@ -12,7 +12,7 @@ const SERVICES = {
   sessionPersistence: 'no worker can run',
   permissionPresets: 'no worker can run, as none could be confined',
   sandboxPolicy: "workers are read-only, as the orchestrator's access is unknown",
-  agentDefaultModel: 'each worker needs a model named',
+  agentDefaultModel: 'a worker with no model named gets the first one listed',
   llm: 'only the default model can be chosen',
   agentPresets: "workers get the profile's own tools",
   workspaceRegistry: "workers are missing from DSH's sidebar",
