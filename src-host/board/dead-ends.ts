@@ -7,7 +7,8 @@ import { notify } from '../orchestrator/notices.ts'
 import { findWorker } from '../roster/workers.ts'
 import type { Task } from '../store/rows.ts'
 import { amendTask, cancelTask, requeueTask } from './actions.ts'
-import { dependentsOf, downstreamOf, prerequisiteIds, prerequisitesOf, setPrerequisites } from './dependencies.ts'
+import { dependentsOf, prerequisitesOf } from './dependencies.ts'
+import { sweep } from './sweep.ts'
 import { getTask, isFinished, updateTask } from './tasks.ts'
 
 // A failed task, or a cancelled one that others wait for, always has one ask that offers a way forward.
@@ -17,21 +18,11 @@ const MOST_FAILURES = 3
 function decide(tx: Tx, task: Task, answer: string): void {
   switch (answer) {
     case 'skip':
-      for (const dependent of dependentsOf(tx, task.id, { waiting: true })) {
-        setPrerequisites(
-          tx,
-          dependent,
-          prerequisiteIds(tx, dependent.id).filter((id) => id !== task.id),
-        )
-        amendTask(tx, dependent, `Go ahead without #${task.id} (${task.title}), which was not done.`)
-      }
-      return
+      return sweep(tx, task, 'skip')
     case 'cancel':
       return cancelTask(tx, task)
     case 'cancel_dependents':
-      // Farthest first, so that no cancellation strands a task that is about to go too.
-      for (const id of downstreamOf(tx, task.id).toReversed()) cancelTask(tx, getTask(tx, id))
-      return
+      return sweep(tx, task, 'cancel')
     default:
       requeueTask(tx, task)
       if (answer !== 'retry') amendTask(tx, task, answer)

@@ -6,6 +6,7 @@ import { taskList, tasks } from './list.ts'
 import { taskMove } from './move.ts'
 import { boardQuery, taskQuery } from './queries.ts'
 import { continueIndexing, indexSomeTasks } from './search.ts'
+import { longSweep } from './sweep.ts'
 import { taskUpdate } from './update.ts'
 import { liftVetoes } from './vetoes.ts'
 
@@ -14,7 +15,7 @@ export const board = defineFeature({
   commands: [taskCreate, taskUpdate, taskMove, taskList, assign, tasks],
   queries: [boardQuery, taskQuery],
   askKinds: [taskFailed, prerequisiteCancelled],
-  effects: [continueIndexing],
+  effects: [longSweep, continueIndexing],
   settle: [indexSomeTasks],
   onTaskStatus: [followStatus],
   onOrchestratorMessage: [liftVetoes],

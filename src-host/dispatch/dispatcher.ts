@@ -29,6 +29,7 @@ export function dispatch(tx: Tx): void {
     // Each start may take the task, the files or the slot that the next worker had in view.
     const task = nextTask(floor, worker)
     if (task) start(tx, floor, task, worker)
+    if (readyTasks(tx, 1).length === 0) return
   }
 }
 
