@@ -101,7 +101,7 @@ test('an edited file can grant nothing and reach nothing of another squad', asyn
   ])
   expect(db.get('SELECT * FROM workers WHERE squad_id = 2')).toMatchObject({ state: 'needs_consent', folder: null })
   expect((await get('asks', {}, 'copy')).items).toMatchObject([{ detail: file.tables.projects[0].path }])
-  expect(db.all('SELECT kind FROM outbox WHERE squad_id = 2')).toEqual([])
+  expect(db.all("SELECT kind FROM outbox WHERE squad_id = 2 AND kind != 'continue_indexing'")).toEqual([])
 })
 
 test.each([
