@@ -7,8 +7,9 @@ import { oneLine } from '../engine/text.ts'
 import { getWorker } from '../roster/workers.ts'
 import type { Task } from '../store/rows.ts'
 import { amendTask } from './actions.ts'
+import { cardOf } from './cards.ts'
 import { createTasks } from './create.ts'
-import { describeCreated } from './describe.ts'
+import { describeCard, describeCreated } from './describe.ts'
 import { findTask, getTask, idIn, isFinished } from './tasks.ts'
 import { refuseTwins } from './twins.ts'
 
@@ -52,6 +53,11 @@ export const assign = defineCommand({
     amendTask(tx, getTask(tx, attempt.task_id), text)
     return { id: attempt.task_id, mode }
   },
-  render: ({ id, mode }, view) =>
-    mode === 'queue' ? describeCreated(view, [id]) : `Added to #${id}. Its worker reads it at its next step.`,
+  render({ id, mode }, view) {
+    if (mode === 'queue') return describeCreated(view, [id])
+    const card = cardOf(view, id)
+    return card.status === 'running'
+      ? `Added to #${id}. Its worker reads it at its next step.`
+      : `Added to ${describeCard(card)}. Its worker reads it only once that wait is over.`
+  },
 })

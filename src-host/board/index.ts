@@ -7,7 +7,7 @@ import { taskMove } from './move.ts'
 import { boardQuery, taskQuery } from './queries.ts'
 import { continueIndexing, indexSomeTasks } from './search.ts'
 import { longSweep } from './sweep.ts'
-import { taskUpdate } from './update.ts'
+import { dropClaimReminder, taskUpdate } from './update.ts'
 import { liftVetoes } from './vetoes.ts'
 
 export const board = defineFeature({
@@ -17,6 +17,6 @@ export const board = defineFeature({
   askKinds: [taskFailed, prerequisiteCancelled],
   effects: [longSweep, continueIndexing],
   settle: [indexSomeTasks],
-  onTaskStatus: [followStatus],
+  onTaskStatus: [followStatus, dropClaimReminder],
   onOrchestratorMessage: [liftVetoes],
 })

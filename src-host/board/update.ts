@@ -2,12 +2,14 @@ import { z } from 'zod'
 import { SquadError } from '../contract/errors.ts'
 import * as input from '../contract/inputs.ts'
 import { Terms } from '../contract/review.ts'
+import type { TaskStatus } from '../contract/task.ts'
 import { activeAttempt } from '../dispatch/attempts.ts'
 import { normalizeScopes } from '../dispatch/scopes.ts'
 import { isEligible } from '../dispatch/wait-reason.ts'
 import { defineCommand } from '../engine/define.ts'
 import { paragraphs, who } from '../engine/text.ts'
 import type { Tx } from '../engine/types.ts'
+import { notify } from '../orchestrator/notices.ts'
 import { getWorker, UNASSIGNED } from '../roster/workers.ts'
 import type { Task, Worker } from '../store/rows.ts'
 import { amendTask, announceChange, assignTask, cancelTask, parkTask, requeueTask, submitTask } from './actions.ts'
@@ -105,7 +107,18 @@ export function claimFor(tx: Tx, task: Task, worker: Worker | null): void {
     throw new SquadError('forbidden', `Task #${task.id} is for a worker with the persona "${task.persona}". Leave it.`)
   }
   assignTask(tx, task, worker)
-  if (!worker) parkTask(tx, task, { code: 'claimed' })
+  if (worker) return
+  parkTask(tx, task, { code: 'claimed' })
+  // Nothing else would move a task that the orchestrator claims and then forgets.
+  notify({ ...tx, caller: { kind: 'squad' } }, { taskId: task.id, text: claimReminder(task), essential: true })
+}
+
+const claimReminder = ({ id }: Task) =>
+  `You claimed #${id}. If it is still open, do it and complete it with squad_task_update, or reopen it for a worker.`
+
+export function dropClaimReminder({ db, squad, caller }: Tx, task: Task, previous: TaskStatus): void {
+  if (caller.kind !== 'orchestrator' || previous !== 'backlog') return
+  db.run('DELETE FROM notices WHERE squad_id = ? AND message_id IS NULL AND text = ?', squad.id, claimReminder(task))
 }
 
 function assign(tx: Tx, task: Task, { assignee }: Fields): void {

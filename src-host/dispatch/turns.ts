@@ -23,9 +23,16 @@ const CHILD_WAKE_MS = 2_000
 export function reviewIdleAttempts(tx: Tx): void {
   for (const attempt of liveAttempts(tx)) {
     const session = attempt.session_id
-    if (attempt.outcome || attempt.prompt_id === null || tx.host.isBusy(session) || isStopping(tx, session)) continue
-    review(tx, attempt, getTask(tx, attempt.task_id))
+    if (attempt.outcome || tx.host.isBusy(session) || isStopping(tx, session)) continue
+    if (attempt.prompt_id !== null) review(tx, attempt, getTask(tx, attempt.task_id))
+    else if (wasStoppedUnread(tx, attempt)) parkStopped(tx, getTask(tx, attempt.task_id))
   }
+}
+
+/** DSH may compact a session for a long while before it reads the prompt. */
+function wasStoppedUnread({ host }: Tx, attempt: Attempt): boolean {
+  const turn = host.lastTurn(attempt.session_id)
+  return turn?.kind === 'stopped' && !turn.byPerson && turn.endedAt > attempt.running_since
 }
 
 function review(tx: Tx, attempt: Attempt, task: Task): void {

@@ -1,4 +1,6 @@
 import { z } from 'zod'
+import { cardOf } from '../board/cards.ts'
+import { describeCard } from '../board/describe.ts'
 import { getTask, isFinished } from '../board/tasks.ts'
 import { SquadError } from '../contract/errors.ts'
 import * as input from '../contract/inputs.ts'
@@ -126,7 +128,7 @@ function whenItArrives(view: View, { recipient, recipient_id, mode, task_id }: M
     return `${recipient} is not on a task, so the message waits for its next one. A message starts no work, so don't wait for a reply.${expiry}`
   const { id, status } = getTask(view, attempt.task_id)
   if (status !== 'running')
-    return `${recipient}'s task #${id} is on hold. It reads the message when it goes on.${expiry}`
+    return `${recipient}'s task is on hold: ${describeCard(cardOf(view, id))}. It reads the message when it goes on.${expiry}`
   return mode === 'steer'
     ? `Sent. ${recipient} reads it at its next step on #${id}.${expiry}`
     : `Queued. ${recipient} is on #${id}, and reads it at the start of its next turn, usually with its next task.${expiry}`

@@ -1,7 +1,7 @@
 import { defineFeature } from '../engine/define.ts'
 import { collect } from './collect.ts'
 import { start, takeover } from './start.ts'
-import { status, wait } from './status.ts'
+import { confirmWait, repeatUnconfirmedWait, status, wait } from './status.ts'
 import { orchestratorUnavailable, scheduleWake, wake } from './wake.ts'
 
 export const orchestrator = defineFeature({
@@ -9,5 +9,7 @@ export const orchestrator = defineFeature({
   commands: [start, status, collect, wait],
   effects: [wake],
   askKinds: [takeover, orchestratorUnavailable],
+  onStart: [repeatUnconfirmedWait],
+  onStep: [confirmWait],
   settle: [scheduleWake],
 })

@@ -4,11 +4,12 @@ import { describeCard, describeCounts } from '../board/describe.ts'
 import { readBoard } from '../board/queries.ts'
 import { countTasks } from '../board/tasks.ts'
 import type { TaskStatus } from '../contract/task.ts'
+import type { Step } from '../dsh/host.ts'
 import { defineCommand } from '../engine/define.ts'
 import { clip, fitting, lines } from '../engine/text.ts'
-import type { View } from '../engine/types.ts'
+import type { Core, Member, Tx, View } from '../engine/types.ts'
 import { readRoster } from '../roster/queries.ts'
-import { deleteNotices, describeAsk, markAsksShown, takeDigest } from './digest.ts'
+import { deleteNotices, describeAsk, markAsksShown, releaseNotices, takeDigest } from './digest.ts'
 import { progressOf } from './progress.ts'
 import { wakeReason } from './wake.ts'
 
@@ -89,10 +90,19 @@ export const wait = defineCommand({
       caller.call.endTurn()
       return { text: 'The person has written to you. The workers carry on.' }
     }
+    deleteNotices(tx, WAIT_CARRIER)
     const text = takeDigest(tx, WAIT_CARRIER)
     markAsksShown(tx, WAIT_CARRIER)
-    deleteNotices(tx, WAIT_CARRIER)
     return { text }
   },
   render: ({ text }) => text,
 })
+
+/** DSH saves a call's result before the next step. Until then a crash would lose the news that a wait returned. */
+export function confirmWait(core: Core, { squadId, worker }: Member, step: Step): undefined {
+  const isUnconfirmed = () =>
+    core.db.get('SELECT 1 FROM notices WHERE squad_id = ? AND message_id = ?', squadId, WAIT_CARRIER)
+  if (!worker && !step.fromSubagent && isUnconfirmed()) core.keepBooks(squadId, (tx) => deleteNotices(tx, WAIT_CARRIER))
+}
+
+export const repeatUnconfirmedWait = (tx: Tx) => releaseNotices(tx, WAIT_CARRIER)

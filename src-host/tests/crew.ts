@@ -1,6 +1,7 @@
 import { setImmediate as settle } from 'node:timers/promises'
 import { expect, onTestFinished, vi } from 'vitest'
 import { getTask } from '../board/tasks.ts'
+import { messages } from '../messages/index.ts'
 import { objective } from '../objective/index.ts'
 import { getWorker } from '../roster/workers.ts'
 import { schedules } from '../schedules/index.ts'
@@ -20,7 +21,7 @@ export async function openCrew() {
     vi.useRealTimers()
     expect(world.errors).toEqual([])
   })
-  world.extras = [spend, schedules, objective]
+  world.extras = [spend, schedules, objective, messages]
   world.boot()
   host.sessions.set(CHAT, { log: [], folder: world.folder })
 

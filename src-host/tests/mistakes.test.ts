@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { putInReview } from '../board/actions.ts'
 import { enqueue } from '../engine/writes.ts'
-import { openCrew } from './crew.ts'
+import { CHAT, openCrew } from './crew.ts'
 
 const countTasks = (crew) => crew.world.rows('SELECT id FROM tasks').length
 
@@ -75,4 +75,30 @@ test('an effect whose result is refused, or that cannot be judged, runs a few ti
   for (let tick = 0; tick < 10; tick++) await crew.pass(5_000)
   expect(runs).toBe(4)
   expect(new Set(errors.splice(0).map(({ message }) => message))).toEqual(new Set(['Broken']))
+})
+
+test('an orchestrator that forgets a task it claimed is reminded once, and one that completes it is not', async () => {
+  const crew = await openCrew()
+  const { host } = crew.world
+  const chat = host.sessions.get(CHAT)
+  for (const [id, actions] of [
+    [1, ['claim', 'complete']],
+    [2, ['claim']],
+  ]) {
+    chat.busy = true
+    await crew.tool('task_create', { tasks: [{ title: 'Decide', persona: 'nobody' }] })
+    for (const action of actions) await crew.tool('task_update', { id, action })
+    await crew.endTurn(CHAT)
+  }
+  await crew.endTurn(CHAT)
+  await crew.pass(60_000)
+  expect(chat.log.map(({ text }) => text.match(/You claimed #\d/g))).toEqual([['You claimed #2']])
+})
+
+test('steering or messaging a worker that waits for an answer names the ask', async () => {
+  const crew = await openCrew()
+  await crew.tool('assign', { name: 'ann', task: 'Port it' })
+  await crew.tool('ask', { question: 'Which?', to: 'orchestrator' }, 'ann')
+  expect(await crew.tool('assign', { name: 'ann', task: 'The blue one', mode: 'steer' })).toContain('answer ask 1')
+  expect(await crew.tool('message', { to: 'ann', text: 'The blue one' })).toContain('answer ask 1')
 })

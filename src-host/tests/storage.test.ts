@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest'
+import { CHAT, openCrew } from './crew.ts'
 import { World } from './world.ts'
 
 test('a full disk refuses the command, shows in health, and loses nothing', async () => {
@@ -18,4 +19,22 @@ test('a full disk refuses the command, shows in health, and loses nothing', asyn
   expect(await world.run('task_create', { tasks: [draft] })).toBe(true)
   expect(world.rows('SELECT id FROM tasks')).toEqual([{ id: 1 }, { id: 2 }])
   expect(world.engine.problems()).toEqual([])
+})
+
+test.each([
+  ['before', 1],
+  ['after', 0],
+])('a crash %s DSH has saved the result of squad_wait loses no report and repeats none', async (moment, wakes) => {
+  const crew = await openCrew()
+  const { host } = crew.world
+  await crew.tool('assign', { name: 'ann', task: 'Port it' })
+  host.sessions.get(CHAT).busy = true
+  await crew.tool('report', { status: 'done', summary: 'Ported.' }, 'ann')
+  await crew.endTurn('ann')
+  expect(await crew.tool('wait')).toContain('Ported.')
+  if (moment === 'after') host.listener.stepStarted({ session: CHAT, caller: CHAT })
+
+  crew.world.boot()
+  await crew.pass(0)
+  expect((host.logs.get(CHAT) ?? []).filter(({ text }) => text.includes('Ported.'))).toHaveLength(wakes)
 })
