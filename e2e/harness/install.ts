@@ -1,7 +1,7 @@
 /** Packs Squad and installs it into a DSH home, with the commands a user would run. */
 import { execFile } from 'node:child_process'
 import { existsSync } from 'node:fs'
-import { mkdir, writeFile } from 'node:fs/promises'
+import { mkdir, readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import manifest from '../../package.json' with { type: 'json' }
@@ -23,6 +23,13 @@ export async function pack(folder: string): Promise<string> {
   await mkdir(folder, { recursive: true })
   await run(...npmCommand(['pack', '--ignore-scripts=false', '--pack-destination', folder]))
   return join(folder, `${manifest.name}-${manifest.version}.tgz`)
+}
+
+/** Packs a package that is already built, and returns the tarball's path. */
+export async function packFolder(folder: string): Promise<string> {
+  const { name, version } = JSON.parse(await readFile(join(folder, 'package.json'), 'utf8'))
+  await run(...npmCommand(['pack', folder, '--pack-destination', folder]))
+  return join(folder, `${name}-${version}.tgz`)
 }
 
 /** Runs `dsh plugin --profile web <args>` on a home. */

@@ -1,4 +1,4 @@
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs'
+import { copyFileSync, mkdtempSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, onTestFinished } from 'vitest'
@@ -9,12 +9,13 @@ import { FEATURES } from '../features.ts'
 import { listenerFor } from '../listener.ts'
 import { squadNamed } from '../roster/squads.ts'
 import { migrationsOf } from '../store/schema.ts'
-import { Store } from '../store/store.ts'
+import { databaseIn, Store } from '../store/store.ts'
 import { SimulatedHost } from './simulated-host.ts'
 
 /** The person's commands and reads over every feature, on a real database that holds the squad "crew". */
-export async function openDesk() {
+export async function openDesk(databaseToCopy) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'squad-desk-')))
+  if (databaseToCopy) copyFileSync(databaseToCopy, databaseIn(folder))
   const store = new Store(folder, migrationsOf(FEATURES))
   const host = new SimulatedHost()
   const errors = []
@@ -55,6 +56,6 @@ export async function openDesk() {
   const create = (tasks, squad) =>
     run('task_create', { tasks: tasks.map((task) => ({ project: folder, status: 'backlog', ...task })) }, squad)
 
-  await run('start', { name: 'crew' })
+  if (!databaseToCopy) await run('start', { name: 'crew' })
   return { folder, engine, db: store.db, run, get, all, create }
 }
