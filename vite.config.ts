@@ -1,3 +1,6 @@
+import { createHash } from 'node:crypto'
+import { readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import type { EnvironmentOptions, Plugin } from 'vite'
 import { defineConfig } from 'vitest/config'
 import manifest from './package.json' with { type: 'json' }
@@ -46,8 +49,19 @@ function browserBundle(entry: string, fileName: string): EnvironmentOptions {
   }
 }
 
+/** Tells two builds of one version apart. */
+function hashOfSource(): string {
+  const entries = ['src-host', 'src-ui'].flatMap((folder) =>
+    readdirSync(join(import.meta.dirname, folder), { recursive: true, withFileTypes: true }),
+  )
+  const files = entries.filter((entry) => entry.isFile()).map(({ parentPath, name }) => join(parentPath, name))
+  const hash = createHash('sha256')
+  for (const file of files.sort()) hash.update(readFileSync(file))
+  return hash.digest('hex').slice(0, 8)
+}
+
 export default defineConfig({
-  define: { __SQUAD_VERSION__: JSON.stringify(manifest.version) },
+  define: { __SQUAD_VERSION__: JSON.stringify(manifest.version), __SQUAD_BUILD__: JSON.stringify(hashOfSource()) },
   // DSH supplies no react/jsx-dev-runtime.
   oxc: { jsx: { development: false } },
   plugins: [wrapAsFactory],

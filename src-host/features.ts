@@ -7,11 +7,13 @@ import { messages } from './messages/index.ts'
 import { objective } from './objective/index.ts'
 import { orchestrator } from './orchestrator/index.ts'
 import { organize } from './organize/index.ts'
+import { panes } from './panes/index.ts'
 import { personas } from './personas/index.ts'
 import { plans } from './plans/index.ts'
 import { review } from './review/index.ts'
 import { roster } from './roster/index.ts'
 import { schedules } from './schedules/index.ts'
+import { settings } from './settings/index.ts'
 import { spend } from './spend/index.ts'
 import { transfer } from './transfer/index.ts'
 
@@ -35,5 +37,7 @@ export const FEATURES = [
   organize,
   activity,
   transfer,
+  panes,
+  settings,
   orchestrator,
 ] as const

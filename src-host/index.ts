@@ -1,4 +1,3 @@
-import { z } from 'zod'
 import { Settings } from './contract/settings.ts'
 import type { Health } from './contract/squad.ts'
 import { addSlashCommand, connect, whenLoaded } from './dsh/connect.ts'
@@ -6,6 +5,7 @@ import { dataFolder } from './dsh/services.ts'
 import type { Context } from './dsh/types.ts'
 import { serveRoutes } from './dsh/web.ts'
 import { Engine } from './engine/engine.ts'
+import { parseInput } from './engine/execute.ts'
 import { messageOf } from './engine/text.ts'
 import { FEATURES } from './features.ts'
 import { createHandler } from './http/app.ts'
@@ -22,13 +22,11 @@ export async function apply(ctx: Context, config: unknown): Promise<void> {
   const problems: Health['problems'] = []
   const log = (error: unknown) => console.error('[squad]', error)
 
-  const parsed = Settings.safeParse(config ?? {})
-  const settings = parsed.data ?? Settings.parse({})
-  if (parsed.error) {
-    problems.push({
-      code: 'bad_config',
-      message: `Squad's config is invalid, so the defaults apply. ${z.prettifyError(parsed.error)}`,
-    })
+  let settings = Settings.parse({})
+  try {
+    settings = parseInput(Settings, config ?? {}, "Squad's config is invalid, so the defaults apply")
+  } catch (error) {
+    problems.push({ code: 'bad_config', message: messageOf(error) })
   }
 
   let engine: Engine | undefined
@@ -37,7 +35,7 @@ export async function apply(ctx: Context, config: unknown): Promise<void> {
     engine = run(ctx, settings, log)
   } catch (error) {
     log(error)
-    problems.push({ code: 'not_running', message: messageOf(error) })
+    problems.push({ code: 'not_running', subject: (error as NodeJS.ErrnoException).code, message: messageOf(error) })
   }
 
   const health = (): Health => {
@@ -46,6 +44,8 @@ export async function apply(ctx: Context, config: unknown): Promise<void> {
       ok: all.length === 0,
       problems: all,
       version: __SQUAD_VERSION__,
+      build: __SQUAD_BUILD__,
+      runtime: `Node ${process.versions.node}, ${process.platform} ${process.arch}`,
       read_only: !engine?.writable,
       banner: settings.banner ?? null,
     }

@@ -48,6 +48,7 @@ export function listenerFor(engine: Engine): HostListener {
           engine.announce({ type: 'activity', squad: nameOf(member), worker: member.worker.name, activity }),
       )
     },
+    chatChanged: (session) => engine.announce({ type: 'chat', session }),
     callFinished: (call) =>
       ifMember(call.session, (member) => engine.parts('onCall').forEach((part) => part(engine, member, call))),
     stepFinished: (session, failedCall) => ifMember(session, (member) => confirmReport(engine, member, failedCall)),

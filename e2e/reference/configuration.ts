@@ -10,7 +10,9 @@ const SETTINGS = `Every setting is optional. They go in \`profiles/web/cordis.pa
 - id: squad
   config:
     concurrency: 4
-\`\`\``
+\`\`\`
+
+All but \`tick_ms\` and \`banner\` are also on [Squad's page in DSH's settings](workbench.md#settings), and a value saved there overrides this file.`
 
 /** `tasksPerCall` becomes "Tasks per call". */
 function inWords(name: string): string {

@@ -17,7 +17,7 @@ curl http://127.0.0.1:3180/plugin/squad/commands/task_create \\
 
 const FIXED_READS = `### GET health
 
-\`{ok, problems, version, read_only, banner}\`. It answers even when the database can't be opened, and then says why.
+\`{ok, problems, version, build, runtime, read_only, banner}\`. It answers even when the database can't be opened, and then says why.
 
 ### GET assets/panel.js
 
@@ -30,9 +30,10 @@ Server-sent events for every squad, or for the one in \`?squad=\`. Each event's 
 | Type | Fields | Meaning |
 | --- | --- | --- |
 | \`hello\` | \`seq\`, \`resumed\`, \`open_asks\` | First on every connection. Unless \`resumed\`, read everything again. |
-| \`change\` | \`seq\`, \`squad\`, \`events\`, \`cards\`, \`open_asks\` | What was saved, and the cards it touched as they are now. \`cards\` is null past 50. |
+| \`change\` | \`seq\`, \`squad\`, \`events\`, \`cards\`, \`open_asks\`, \`new_ask\` | What was saved, and the cards it touched as they are now. \`cards\` is null past 50. |
 | \`activity\` | \`squad\`, \`worker\`, \`activity\` | What a worker is doing this second. Not replayed. |
-| \`stale\` | \`squad\` | Something that is not stored has changed. Read the squad again. |
+| \`stale\` | \`squad\` | Something that is not stored has changed. Read the squad again, or for null the routes that span all squads. |
+| \`chat\` | \`session\` | A chat has changed since it was last read. Not sent with \`?squad=\`. |
 
 To resume, send the last \`seq\` as \`Last-Event-ID\` or \`?after=\`. A gap of up to 10,000 events is replayed. An idle stream carries one comment every 15 seconds.`
 
@@ -71,6 +72,9 @@ export function routesPage(features: readonly Feature[]): string {
   const commands = features
     .flatMap((feature) => feature.commands ?? [])
     .filter(({ callers }) => callers.includes('person'))
+  const globalCommands = features
+    .flatMap((feature) => feature.globalCommands ?? [])
+    .map(({ name, description, input }) => blocks(`### POST commands/${name}`, description, fields(input)))
   const errors = Object.entries(ERROR_STATUS).map(([name, status]) => [
     code(name),
     String(status),
@@ -80,7 +84,7 @@ export function routesPage(features: readonly Feature[]): string {
     'Routes',
     INTRODUCTION,
     blocks('## Reads', FIXED_READS, ...queries.map(read)),
-    blocks('## Commands', COMMANDS, ...commands.map(write)),
+    blocks('## Commands', COMMANDS, ...commands.map(write), ...globalCommands),
     blocks('## Errors', 'A refusal is `{error: {code, message}}`.', table(['Code', 'Status', 'Cause'], errors)),
   )
 }

@@ -64,3 +64,20 @@ export const Settings = z.strictObject({
 })
 
 export type Settings = z.output<typeof Settings>
+
+/** The settings that the person can also change on Squad's page in DSH's settings. */
+export type Defaults = Omit<Settings, 'tick_ms' | 'banner'>
+export type DefaultName = keyof Defaults
+
+export interface DefaultView {
+  name: DefaultName
+  value: number
+  /** What applies unless the page overrides it. */
+  configured: number
+  minimum: number
+  maximum: number
+}
+
+export interface DefaultsView {
+  items: DefaultView[]
+}

@@ -88,10 +88,41 @@ export interface Catalog {
   tools: string[]
 }
 
+/** The parts of DSH that Squad uses. Without one, only what depends on it is lost. */
+export type HostService =
+  | 'agents'
+  | 'sessions'
+  | 'tools'
+  | 'systemPrompt'
+  | 'sessionPersistence'
+  | 'permissionPresets'
+  | 'sandboxPolicy'
+  | 'agentDefaultModel'
+  | 'llm'
+  | 'agentPresets'
+  | 'workspaceRegistry'
+  | 'sessionTitle'
+  | 'jobs'
+  | 'goals'
+  | 'shell'
+  | 'commands'
+  | 'sessionController'
+
+export interface Problem {
+  code: 'bad_config' | 'not_running' | 'read_only' | 'storage_failed' | 'missing_service' | 'missing_method'
+  /** What is missing, or the code of the error that stopped Squad. Unlike `message`, never a path or user's text. */
+  subject?: string
+  message: string
+}
+
 export interface Health {
   ok: boolean
-  problems: { code: string; message: string }[]
+  problems: Problem[]
   version: string
+  /** A hash of the source. It differs from the panel's after an update, until DSH is restarted. */
+  build: string
+  /** Node's version and the operating system. */
+  runtime: string
   read_only: boolean
   /** A notice for the top of the panel, from the plugin's `banner` setting. */
   banner: string | null
@@ -116,7 +147,18 @@ export type StreamMessage =
    * `cards` are the tasks that the events name, as they are now, or null if there are too many.
    * Wait reasons are derived, so those of other cards may have changed too.
    */
-  | { type: 'change'; seq: number; squad: string; events: StoredEvent[]; cards: Card[] | null; open_asks: number }
+  | {
+      type: 'change'
+      seq: number
+      squad: string
+      events: StoredEvent[]
+      cards: Card[] | null
+      open_asks: number
+      /** Whether the events put an ask to the person. */
+      new_ask: boolean
+    }
   | { type: 'activity'; squad: string; worker: string; activity: Activity | null }
-  /** Something that leaves no event has changed, such as a worker's own chat going quiet. Read the squad again. */
-  | { type: 'stale'; squad: string }
+  /** Something that leaves no event has changed, such as a worker's own chat going quiet. Null is no one squad. */
+  | { type: 'stale'; squad: string | null }
+  /** A chat has changed since it was last read. */
+  | { type: 'chat'; session: string }

@@ -1,4 +1,5 @@
 import { followCatalog } from './catalog.ts'
+import { followChats } from './chats.ts'
 import { compactSessions } from './compaction.ts'
 import { driveSessions } from './delivery.ts'
 import { followGoals } from './goals.ts'
@@ -45,6 +46,7 @@ export function connect<Plugin>(
     ...driveSessions(link),
     ...previewRequests(link),
     ...followGoals(link),
+    ...followChats(link),
     ...runCommands(ctx),
     dataFolder: () => dataFolder(ctx),
     ...compactSessions(link),

@@ -1,3 +1,4 @@
+import type { ChatPage, SendMode } from '../contract/chats.ts'
 import type { RequestPreview } from '../contract/personas.ts'
 import type { Access, Activity, Catalog, Health } from '../contract/squad.ts'
 
@@ -64,6 +65,13 @@ export interface Host {
   archive(session: string, emptyWorkspace?: string): Promise<void>
   /** Takes a folder that is about to be deleted out of DSH's sidebar. Its chats are kept. */
   removeWorkspace(folder: string): Promise<void>
+
+  /** The end of any chat, or of the part between two entries. Its next change is told to `chatChanged`. */
+  readChat(session: string, range: { after?: number; before?: number }): Promise<ChatPage>
+  /** Only for what the person typed: it carries their authority. */
+  sendToChat(session: string, message: PersonMessage): Promise<void>
+  /** The person's Stop. */
+  stopChat(session: string): Promise<void>
 }
 
 /** What DSH tells and asks Squad. Unless it says otherwise, `session` is the top of a tree of subagents. */
@@ -80,6 +88,8 @@ export interface HostListener {
   /** The session started or came to rest, or its inbox or access changed. */
   changed(session: string): void
   activity(session: string, activity: Activity | null): void
+  /** Any session, once after each `readChat`. */
+  chatChanged(session: string): void
   callFinished(call: FinishedCall): void
   /** Every call of a step has ended. Text that it returns goes to the model, and keeps the turn going. */
   stepFinished(session: string, failedCall: string | undefined): string | undefined
@@ -118,6 +128,12 @@ export interface Message {
   summary: string
   /** Join the running turn instead of starting one. */
   steer?: boolean
+}
+
+export interface PersonMessage {
+  text: string
+  mode: SendMode
+  timeZone: string | undefined
 }
 
 export interface CommandRequest {

@@ -1,4 +1,4 @@
-import type { Health } from '../contract/squad.ts'
+import type { Health, HostService, Problem } from '../contract/squad.ts'
 import { PermanentError } from './host.ts'
 import { lackedBy, lackedByAgent, lackedMinor } from './methods.ts'
 import type { Agent, Context } from './types.ts'
@@ -21,7 +21,8 @@ const SERVICES = {
   goals: "DSH's own goals are not held back while workers run",
   shell: 'no check can run',
   commands: 'there is no /squad command',
-} as const
+  sessionController: 'panes can show chats but not write to them',
+} as const satisfies Record<HostService, string>
 
 type ServiceName = keyof typeof SERVICES
 
@@ -50,16 +51,16 @@ export function needToDrive(ctx: Context, agent: Agent): void {
   if (problem) throw new PermanentError(problem.message)
 }
 
-type Problem = Health['problems'][number]
-
 function missingMethods(calls: string[], loss: string): Problem | undefined {
   const subject = calls.join(', ')
-  return subject ? { code: 'missing_method', message: `This DSH has no ${subject}, so ${loss}.` } : undefined
+  return subject ? { code: 'missing_method', subject, message: `This DSH has no ${subject}, so ${loss}.` } : undefined
 }
 
 function problemWith(ctx: Context, name: ServiceName): Problem | undefined {
   if (ctx.get(name)) return missingMethods(lackedBy(ctx, name), SERVICES[name])
-  return { code: 'missing_service', message: `This DSH has no "${name}" service, so ${SERVICES[name]}.` }
+  // The chat API had another name at first.
+  if (name === 'sessionController' && ctx.get('apiProxy')) return undefined
+  return { code: 'missing_service', subject: name, message: `This DSH has no "${name}" service, so ${SERVICES[name]}.` }
 }
 
 const problemWithAgent = (agent: Agent) => missingMethods(lackedByAgent(agent), 'no worker can run')

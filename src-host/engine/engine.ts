@@ -29,7 +29,7 @@ export type Watcher = (message?: StreamMessage) => void
 export class Engine implements Core {
   readonly db: Db
   readonly host: Host
-  readonly settings: Settings
+  readonly configured: Settings
   readonly outbox: Outbox
   readonly #options: EngineOptions
   readonly #parts = new Map<PartName, readonly unknown[]>()
@@ -39,18 +39,31 @@ export class Engine implements Core {
   readonly #unsettled = new Set<number>()
   #settling: NodeJS.Timeout | undefined
   #storageProblem: string | undefined
+  #settings: Settings | undefined
   #started = false
 
   constructor(options: EngineOptions) {
     this.#options = options
     this.db = options.store.db
     this.host = options.host
-    this.settings = options.settings
+    this.configured = options.settings
     this.outbox = new Outbox(this, (error) => this.report(error))
   }
 
   get writable(): boolean {
     return this.#options.store.writable && !this.closed.aborted
+  }
+
+  get settings(): Settings {
+    this.#settings ??= Object.assign({}, this.configured, ...this.parts('savedSettings').map((read) => read(this)))
+    return this.#settings as Settings
+  }
+
+  changeSettings(work: () => void): void {
+    this.#commit(work)
+    this.#settings = undefined
+    for (const squad of [null, ...this.db.column<string>('SELECT name FROM squads')])
+      this.announce({ type: 'stale', squad })
   }
 
   get closed(): AbortSignal {
@@ -102,7 +115,7 @@ export class Engine implements Core {
   /** Recovers what was stored, and keeps time until the engine closes. */
   start(): void {
     if (this.closed.aborted) return
-    const timer = setInterval(() => this.tick(), this.settings.tick_ms).unref()
+    const timer = setInterval(() => this.tick(), this.configured.tick_ms).unref()
     this.closed.addEventListener('abort', () => clearInterval(timer))
     this.tick()
   }
@@ -110,6 +123,8 @@ export class Engine implements Core {
   /** Becomes the writer if it can, and lets time pass for every squad. The first call is the start-up. */
   tick(): void {
     this.guard(() => {
+      // Until this process is the writer, another may change the settings.
+      if (!this.#started) this.#settings = undefined
       if (!this.#options.store.acquire()) return this.#notify()
       const steps = [...(this.#started ? [] : this.parts('onStart')), ...this.parts('onTick')]
       for (const squadId of this.db.column<number>('SELECT id FROM squads WHERE NOT importing')) {
@@ -153,8 +168,8 @@ export class Engine implements Core {
 
   problems(): Health['problems'] {
     return [
-      ...(this.#options.store.writable ? [] : [{ code: 'read_only', message: READ_ONLY }]),
-      ...(this.#storageProblem ? [{ code: 'storage_failed', message: this.#storageProblem }] : []),
+      ...(this.#options.store.writable ? [] : [{ code: 'read_only' as const, message: READ_ONLY }]),
+      ...(this.#storageProblem ? [{ code: 'storage_failed' as const, message: this.#storageProblem }] : []),
     ]
   }
 
@@ -178,8 +193,6 @@ export class Engine implements Core {
   }
 
   #change<Result>(squad: number | (() => number), caller: Caller, work: (tx: Tx) => Result): Result {
-    if (this.closed.aborted) throw new SquadError('unavailable', 'Squad is restarting. Try again in a moment.')
-    if (!this.writable) throw new SquadError('read_only', READ_ONLY)
     const actor = caller.kind === 'worker' ? caller.worker.name : actorOf(caller)
     const result = this.#commit(() =>
       work({ ...this.view(typeof squad === 'number' ? squad : squad()), caller, actor }),
@@ -190,6 +203,8 @@ export class Engine implements Core {
   }
 
   #commit<Result>(work: () => Result): Result {
+    if (this.closed.aborted) throw new SquadError('unavailable', 'Squad is restarting. Try again in a moment.')
+    if (!this.writable) throw new SquadError('read_only', READ_ONLY)
     const changes = () => this.#storageProblem && this.db.value<number>('SELECT total_changes()')
     const before = changes()
     try {

@@ -37,11 +37,15 @@ export async function execute(
   return result
 }
 
-export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
+export function parseInput<Schema extends z.ZodType>(
+  schema: Schema,
+  input: unknown,
+  outcome = 'Nothing was changed',
+): z.output<Schema> {
   const parsed = schema.safeParse(input, { error: explain })
   if (parsed.success) return parsed.data
   const issues = parsed.error.issues.slice(0, 5).map((issue) => clip(`${fieldName(issue.path)} ${issue.message}`, 400))
-  throw new SquadError('invalid_input', `Nothing was changed: ${listed(issues, 5, parsed.error.issues.length)}.`)
+  throw new SquadError('invalid_input', `${outcome}: ${listed(issues, 5, parsed.error.issues.length)}.`)
 }
 
 function fieldName(path: PropertyKey[]): string {

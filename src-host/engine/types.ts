@@ -15,6 +15,10 @@ export interface Core {
   readonly db: Db
   readonly host: Host
   readonly settings: Settings
+  /** The plugin's config, beneath what `savedSettings` overrides. */
+  readonly configured: Settings
+  /** One transaction that belongs to no squad, after which `savedSettings` is read again. */
+  changeSettings(work: () => void): void
   /** Everything that features registered under one name, in feature order. */
   parts<Name extends PartName>(name: Name): readonly Part<Name>[]
   view(squadId: number): View
@@ -98,6 +102,11 @@ export interface GlobalQuery<Input extends z.ZodType = z.ZodType> extends Omit<Q
   run(core: Core, input: z.output<Input>): unknown
 }
 
+/** Something that the person does to no one squad. It has a route and no tool, and starts no transaction. */
+export interface GlobalCommand<Input extends z.ZodType = z.ZodType> extends Omit<GlobalQuery<Input>, 'path'> {
+  name: string
+}
+
 /** Something that must happen in DSH after a commit. It may run again after a crash, so it is idempotent. */
 export interface Effect<Payload = unknown> {
   kind: string
@@ -167,6 +176,8 @@ export interface Parts {
   tables: TableRule
   queries: Query
   globalQueries: GlobalQuery
+  globalCommands: GlobalCommand
+  savedSettings: (core: Core) => Partial<Settings>
   effects: Effect
   askKinds: AskKind
   gates: Gate

@@ -82,6 +82,11 @@ function addSquadRoutes(app: Hono<Env>, engine: Engine): void {
       reply(c, await query.run(engine.view(squadOf(c)), parseInput(query.input, inputOf(c)))),
     )
   }
+  for (const command of engine.parts('globalCommands')) {
+    app.post(`commands/${command.name}`, async (c) =>
+      reply(c, await command.run(engine, parseInput(command.input, await readJson(c.env.incoming)))),
+    )
+  }
   app.post('commands/:name', async (c) => {
     const name = c.req.param('name')
     const command = engine.parts('commands').find((known) => known.name === name)

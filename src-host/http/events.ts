@@ -5,6 +5,7 @@ import { toCards } from '../board/cards.ts'
 import { findTask } from '../board/tasks.ts'
 import type { StoredEvent, StreamMessage } from '../contract/squad.ts'
 import type { Engine } from '../engine/engine.ts'
+import type { View } from '../engine/types.ts'
 
 const COALESCE_MS = 20
 const KEEP_ALIVE_MS = 15_000
@@ -39,6 +40,7 @@ export async function streamEvents(engine: Engine, stream: SSEStreamingApi, { sq
     if (message && 'squad' in message && (!squad || message.squad === squad.name)) {
       unstored.set(JSON.stringify([message.squad, 'worker' in message && message.worker]), message)
     }
+    if (message?.type === 'chat' && !squad) unstored.set(message.session, message)
     woken.resolve()
   })
   const keepAlive = setInterval(() => ((keepAliveDue = true), woken.resolve()), KEEP_ALIVE_MS).unref()
@@ -106,5 +108,15 @@ function toChange(engine: Engine, run: [Row, ...Row[]]): StreamMessage {
     events: run.map(({ squad_id: _squad, ...event }) => event),
     cards: tasks && toCards(view, tasks),
     open_asks: countOpenAsks(engine),
+    new_ask: hasNewAsk(view, run),
   }
+}
+
+/** An event does not say whom its ask is for, so the open asks are looked at. */
+function hasNewAsk({ db, squad }: View, run: Row[]): boolean {
+  if (run.some(({ type }) => type === 'ask.escalated')) return true
+  const opened = run.filter(({ type }) => type === 'ask.opened').map(({ at }) => at)
+  const sql = `SELECT 1 FROM asks INDEXED BY open_asks
+    WHERE state = 'open' AND audience = 'person' AND squad_id = ? AND created_at BETWEEN ? AND ?`
+  return opened.length > 0 && db.get(sql, squad.id, Math.min(...opened), Math.max(...opened)) !== undefined
 }

@@ -24,9 +24,8 @@ export async function refuseDamaged(folder: string): Promise<void> {
   const file = databaseIn(folder)
   const verdict = sound.has(file) || !existsSync(file) ? 'ok' : await quickCheck(file)
   if (verdict !== 'ok') {
-    throw new Error(
-      `${file} is damaged (${verdict}) and was left untouched. Restore a backup, or move it away to start afresh, then restart DSH.`,
-    )
+    const message = `${file} is damaged (${verdict}) and was left untouched. Restore a backup, or move it away to start afresh, then restart DSH.`
+    throw Object.assign(new Error(message), { code: 'damaged_database' })
   }
   sound.add(file)
 }

@@ -74,7 +74,8 @@ function storedVersions(db: Db): Map<string, number> {
 function refuseNewer(db: Db, migrations: Migrations): void {
   for (const [part, version] of storedVersions(db)) {
     if (version > (migrations[part]?.length ?? 0)) {
-      throw new Error('The database was written by a newer Squad and was left untouched. Update Squad to open it.')
+      const message = 'The database was written by a newer Squad and was left untouched. Update Squad to open it.'
+      throw Object.assign(new Error(message), { code: 'newer_database' })
     }
   }
 }

@@ -36,7 +36,7 @@ function applyMessage(message: StreamMessage): void {
     if (!roster.data || roster.isInvalidated) return refresh(squad)
     const items = roster.data.items.map((worker) => (worker.name === name ? { ...worker, activity } : worker))
     queryClient.setQueryData(queryKey, { items })
-  } else {
+  } else if (message.type !== 'chat') {
     if (message.type === 'change' && message.cards && holds === 0) patchCards(message.squad, message.cards)
     refresh(message.squad)
   }
