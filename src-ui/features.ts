@@ -4,6 +4,7 @@ import { inbox } from './inbox/index.ts'
 import { memory } from './memory/index.ts'
 import { objective } from './objective/index.ts'
 import { palette } from './palette/index.tsx'
+import { panes } from './panes/index.tsx'
 import { review } from './review/index.ts'
 import { roster } from './roster/index.ts'
 import { schedules } from './schedules/index.ts'
@@ -25,4 +26,5 @@ export const FEATURES: Feature[] = [
   activity,
   transfer,
   palette,
+  panes,
 ]

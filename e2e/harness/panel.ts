@@ -38,6 +38,14 @@ export class Panel {
     return this.root.locator('article[aria-busy]').filter({ hasText: text })
   }
 
+  /** Goes to a view by its tab, or through More where there is no room for one. */
+  async show(view: string): Promise<void> {
+    const tab = this.root.getByRole('tab', { name: view })
+    await this.root.getByRole('tablist').waitFor()
+    if (await tab.isVisible()) await tab.click()
+    else await this.choose(this.root.getByRole('button', { name: /^(More|更多)$/ }), view)
+  }
+
   /** Opens a menu, and chooses an item of it or of its submenus. */
   async choose(trigger: Locator, ...items: string[]): Promise<void> {
     await trigger.click()

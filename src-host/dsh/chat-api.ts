@@ -2,17 +2,13 @@ import { randomUUID } from 'node:crypto'
 import type { ChatAction } from '../contract/chats.ts'
 import { SquadError } from '../contract/errors.ts'
 import { messageOf } from '../engine/text.ts'
+import { logOf, type StoredSession } from './forks.ts'
 import type { PersonMessage } from './host.ts'
 import { inspect } from './sessions.ts'
-import type { Context, Session, SessionEvent, SessionId } from './types.ts'
+import type { Context, SessionId } from './types.ts'
 
 // A pane acts through the methods behind DSH's own chat, so DSH decides what is allowed and marks a message as the
 // person's. They are `apiProxy` at first, and `sessionController` from 0.1.2 on.
-
-export interface Log {
-  header: Session['header']
-  events: readonly SessionEvent[]
-}
 
 export interface ChatAddress {
   session: string
@@ -31,7 +27,6 @@ interface Services {
     prompt(request: object, signal: AbortSignal): Promise<unknown>
     cancel(request: object): unknown
   }
-  sessionQuery: { readSession(id: string): Promise<{ session: Log['header']; events: SessionEvent[] }> }
 }
 
 const service = <Name extends keyof Services>(ctx: Context, name: Name) =>
@@ -40,14 +35,9 @@ const service = <Name extends keyof Services>(ctx: Context, name: Name) =>
 const hasChatApi = (ctx: Context): boolean => Boolean(service(ctx, 'sessionController') ?? service(ctx, 'apiProxy'))
 
 /** Wakes nothing. Undefined if there is no such session. */
-export async function readLog(ctx: Context, id: string): Promise<Log | undefined> {
-  // Later versions offer only this, which copies the whole log.
-  const query = service(ctx, 'sessionController') && service(ctx, 'sessionQuery')
-  if (query) return query.readSession(id).then(({ session, events }) => ({ header: session, events }), refuse)
+export async function readLog(ctx: Context, id: string): Promise<StoredSession | undefined> {
   const live = ctx.get('sessions')?.get(id as SessionId)
-  if (live) return { header: live.header, events: live.events }
-  const stored = await inspect(ctx, id)
-  return stored && { header: stored.meta, events: stored.events }
+  return live ? { meta: live.header, events: logOf(live) } : inspect(ctx, id)
 }
 
 export function actionsOn(ctx: Context, { subagent }: ChatAddress): ChatAction[] {

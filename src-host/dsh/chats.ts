@@ -1,7 +1,8 @@
 import type { ChatAction, ChatEntry, ChatPage } from '../contract/chats.ts'
 import { SquadError } from '../contract/errors.ts'
 import { clip } from '../engine/text.ts'
-import { actionsOn, cancel, prompt, readLog, type ChatAddress, type Log } from './chat-api.ts'
+import { actionsOn, cancel, prompt, readLog, type ChatAddress } from './chat-api.ts'
+import type { StoredSession } from './forks.ts'
 import type { Host } from './host.ts'
 import type { Link } from './live.ts'
 import { isFromPerson, textOf } from './messages.ts'
@@ -39,7 +40,7 @@ export function followChats(link: Link): Pick<Host, 'readChat' | 'sendToChat' | 
   async function load(session: string, entries: ChatEntry[]): Promise<ChatAddress> {
     const log = await readLog(ctx, session)
     // DSH's own API serves no session that lacks a folder.
-    if (log?.header.cwd === undefined) throw new SquadError('not_found', 'DSH has no such chat.')
+    if (log?.meta.cwd === undefined) throw new SquadError('not_found', 'DSH has no such chat.')
     const lastSeq = log.events.at(-1)?.seq ?? -1
     const heardMeanwhile = entries.splice(0).filter(({ seq }) => seq > lastSeq)
     for (const event of log.events) append(entries, event)
@@ -126,9 +127,9 @@ function append(entries: ChatEntry[], event: SessionEvent): void {
   if (entry) entries.push(entry)
 }
 
-function addressOf(session: string, { header, events }: Log): ChatAddress {
-  if (header.origin !== 'subagent') return { session }
+function addressOf(session: string, { meta, events }: StoredSession): ChatAddress {
+  if (meta.origin !== 'subagent') return { session }
   const descriptor = events.findLast((event) => event.type === 'subagent/descriptor')
   const continuable = descriptor?.data.mode === 'continuable'
-  return { session, subagent: { parent: String(header.parentSession), continuable } }
+  return { session, subagent: { parent: String(meta.parentSession), continuable } }
 }

@@ -4,15 +4,20 @@ import { request } from './http.ts'
 import { refresh } from './live.ts'
 import { useSquadName } from './queries.ts'
 
+/** Sends a command and reads nothing again. One that belongs to no squad needs no more than this. */
+export function post<Output>(name: string, input: unknown, squad?: string): Promise<Output> {
+  const init = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(input) }
+  return request(`commands/${name}`, { squad }, init)
+}
+
 /** Runs a command as the person. The squad is null for one that creates a squad. */
 export async function runCommand<Name extends CommandName>(
   squad: string | null,
   name: Name,
   input: CommandInput<Name>,
 ): Promise<CommandOutput<Name>> {
-  const init = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(input) }
   try {
-    return await request(`commands/${name}`, { squad: squad ?? undefined }, init)
+    return await post(name, input, squad ?? undefined)
   } finally {
     // A refusal often means that the screen is out of date, so it is followed by a read as well.
     refresh(squad)

@@ -1,5 +1,6 @@
 import type { Query } from '@tanstack/react-query'
 import type { StreamMessage } from '../../src-host/contract/squad.ts'
+import { requiredContext } from '../ui/required-context.ts'
 import { patchCards } from './board.ts'
 import { queryClient, rosterQuery } from './queries.ts'
 import type { Stream } from './stream.ts'
@@ -13,11 +14,17 @@ const affectsLayout = (query: Query) => LAYOUT_PATHS.has(query.queryKey[0])
 const staleSquads = new Set<unknown>()
 let refreshing = false
 let holds = 0
+let followers = 0
+
+export const [StreamProvider, useStream] = requiredContext<Stream>('stream')
 
 /** Keeps the cache current until the returned function is called. */
 export function followStream(stream: Stream): () => void {
   const stop = stream.listen(applyMessage)
+  followers += 1
   return () => {
+    // The panel and the settings page can be open together.
+    if (--followers > 0) return
     stop()
     staleSquads.clear()
     void queryClient.invalidateQueries({ refetchType: 'none' })

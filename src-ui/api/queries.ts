@@ -1,5 +1,6 @@
 import { QueryClient, queryOptions, useQuery } from '@tanstack/react-query'
 import type { PersonaSummary } from '../../src-host/contract/personas.ts'
+import type { DefaultsView } from '../../src-host/contract/settings.ts'
 import type { AskView, Catalog, Health, SquadView, WorkerView } from '../../src-host/contract/squad.ts'
 import type { TaskDetail } from '../../src-host/contract/task.ts'
 import { requiredContext } from '../ui/required-context.ts'
@@ -38,6 +39,9 @@ export const rosterQuery = (squad: string) => routeQuery<{ items: WorkerView[] }
 export const asksQuery = (squad: string) => routeQuery<{ items: AskView[] }>('asks', squad)
 export const taskQuery = (squad: string, id: number) => routeQuery<TaskDetail>(`tasks/${id}`, squad)
 
+export const defaultsQuery = routeQuery<DefaultsView>('settings', null)
+
+export const useDefaults = () => useQuery(defaultsQuery)
 export const useHealth = () => useQuery(routeQuery<Health>('health', null))
 export const useSquads = () => useQuery({ ...routeQuery<{ items: SquadView[] }>('squads', null), select: items })
 export const usePersonas = () =>

@@ -8,9 +8,12 @@ export interface StreamState {
   openAsks: number
 }
 
+/** `relayed` is whether the message came by way of another tab. */
+type Listener = (message: StreamMessage, relayed: boolean) => void
+
 export interface Stream {
   state: StoreApi<StreamState>
-  listen: (listener: (message: StreamMessage) => void) => () => void
+  listen: (listener: Listener) => () => void
   /** Starts receiving, and returns the function that stops. */
   open: () => () => void
 }
@@ -25,14 +28,14 @@ const LAST_RETRY_MS = 10_000
 /** The host's events. A browser allows six connections to a host, so one tab connects and relays to the others. */
 export function createStream(): Stream {
   const state = createStore<StreamState>(() => ({ down: false, openAsks: 0 }))
-  const listeners = new Set<(message: StreamMessage) => void>()
+  const listeners = new Set<Listener>()
 
-  function receive(signal: Signal): void {
+  function receive(signal: Signal, relayed = false): void {
     if (signal.type === 'join') return
     if (signal.type === 'down') return state.setState({ down: true })
     if (signal.type === 'state') return state.setState(signal.state)
     if ('open_asks' in signal) state.setState({ down: false, openAsks: signal.open_asks })
-    for (const listener of listeners) listener(signal)
+    for (const listener of listeners) listener(signal, relayed)
   }
 
   function share(stopped: AbortSignal): void {
@@ -41,7 +44,7 @@ export function createStream(): Stream {
     let connected = false
     channel.addEventListener('message', ({ data }: MessageEvent<Signal>) => {
       if (data.type === 'join' && connected) relay({ type: 'state', state: state.getState() })
-      receive(data)
+      receive(data, true)
     })
     relay({ type: 'join' })
     stopped.addEventListener('abort', () => channel.close())

@@ -1,6 +1,6 @@
 import { useSyncExternalStore } from 'react'
 import { requiredContext } from '../ui/required-context.ts'
-import type { Dsh, Language, Observable } from './client.ts'
+import type { ChatListing, Dsh, Language, Observable } from './client.ts'
 
 export const [DshProvider, useDsh] = requiredContext<Dsh>('DSH')
 
@@ -9,5 +9,7 @@ function useObserved<Value>({ subscribe, get }: Observable<Value>): Value {
 }
 
 export const useLanguage = (): Language => useObserved(useDsh().language)
+
+export const useChatList = (): ChatListing[] => useObserved(useDsh().chats)
 
 export const useCurrentChat = (): string | undefined => useObserved(useDsh().currentChat)

@@ -31,7 +31,7 @@ export function SidebarEntry({ wide, seat, stream, preload }: SidebarEntryProps)
       aria-expanded={open}
       title={wide ? undefined : label}
       onPointerEnter={preload}
-      onClick={() => seat.setState({ size: open ? null : 'dock' })}
+      onClick={() => seat.setState({ size: open ? null : 'dock', destination: undefined })}
     >
       <SquareKanban size={wide ? 16 : 18} strokeWidth={1.8} />
       {wide && t.squad}

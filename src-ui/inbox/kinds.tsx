@@ -93,6 +93,21 @@ export const CORE_ASKS: Record<string, AskKind> = {
       { title: '成员不可用', question: ({ params }) => `无法打开 ${params.worker} 的对话或文件夹。` },
     ),
   },
+  orchestrator_unavailable: {
+    text: text(
+      {
+        title: 'Orchestrator unavailable',
+        question: () =>
+          'Its chat can’t be woken. Workers carry on, and any chat can take over with /squad and the squad’s name.',
+        options: { detach: 'Go on without it' },
+      },
+      {
+        title: '协调者不可用',
+        question: () => '无法唤醒协调者的对话。成员会继续工作；在任一对话中输入 /squad 加小队名称即可接管。',
+        options: { detach: '不用协调者，继续' },
+      },
+    ),
+  },
   takeover: {
     text: text(
       { title: 'New orchestrator', question: () => 'A chat in this folder wants to take over the squad. Let it?' },

@@ -1,5 +1,17 @@
-import { ChevronDown, Maximize2, MessageSquare, Minimize2, Pause, Play, Plus, Settings2, X } from 'lucide-react'
+import {
+  ChevronDown,
+  HeartPulse,
+  Maximize2,
+  MessageSquare,
+  Minimize2,
+  Pause,
+  Play,
+  Plus,
+  Settings2,
+  X,
+} from 'lucide-react'
 import { useSquad, useSquads } from '../api/queries.ts'
+import { HealthDialog } from '../health/Health.tsx'
 import { Badge } from '../ui/Badge.tsx'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { countOf } from '../ui/format.ts'
@@ -70,6 +82,9 @@ function SquadSwitcher() {
         {t.settings}
       </MenuItem>
       <Contributions to="SquadMenuItems" props={{}} />
+      <MenuItem icon={HeartPulse} onSelect={() => showDialog(<HealthDialog />)}>
+        {t.health}
+      </MenuItem>
       <MenuItem icon={Plus} onSelect={() => showDialog(<NewSquadDialog />)}>
         {t.newSquad}
       </MenuItem>

@@ -1,15 +1,19 @@
-import { Users } from 'lucide-react'
+import { HeartPulse, Users } from 'lucide-react'
 import { useEffect } from 'react'
 import { useStore } from 'zustand'
 import type { SquadView } from '../../src-host/contract/squad.ts'
+import { useStream } from '../api/live.ts'
 import { SquadNameProvider, SquadProvider, useHealth, useSquads } from '../api/queries.ts'
-import type { Stream } from '../api/stream.ts'
 import { useCurrentChat } from '../dsh/context.ts'
+import type { Destination } from '../entry/PanelSeat.tsx'
+import { HealthDialog, Problems } from '../health/Health.tsx'
 import { ImportSquadDialog } from '../transfer/ImportSquad.tsx'
 import { ImportSquadButton } from '../transfer/index.tsx'
-import { Button } from '../ui/Button.tsx'
+import { Button, IconButton } from '../ui/Button.tsx'
 import { Empty, Loaded, Notice } from '../ui/states.tsx'
 import { useText } from '../ui/text.ts'
+import { Announcer } from './Announcer.tsx'
+import { useArrival } from './destinations.ts'
 import { PanelButtons } from './Header.tsx'
 import { text } from './locales.ts'
 import { showDialog, showSquad, useNavigation } from './navigation.ts'
@@ -17,17 +21,22 @@ import css from './shell.module.css'
 import { NewSquadDialog } from './squad-dialogs.tsx'
 import { Workspace } from './Workspace.tsx'
 
-export function Shell({ stream }: { stream: Stream }) {
+const NEED_NO_SQUAD: unknown[] = [NewSquadDialog, ImportSquadDialog, HealthDialog]
+
+export function Shell({ destination }: { destination: Destination | undefined }) {
   const t = useText(text)
   const squads = useSquads()
   const squad = useShownSquad(squads.data ?? [])
   const dialog = useNavigation((state) => state.dialog)
-  const notices = <HostNotices stream={stream} />
+  // Once the squads are there, the current chat has chosen one, and a link overrules that.
+  useArrival(squads.data && destination)
+  const notices = <HostNotices />
   if (squad) {
     return (
       <SquadNameProvider key={squad.name} value={squad.name}>
         <SquadProvider value={squad}>
           <Workspace notices={notices} />
+          <Announcer />
           {dialog}
         </SquadProvider>
       </SquadNameProvider>
@@ -37,6 +46,7 @@ export function Shell({ stream }: { stream: Stream }) {
     <div className={css.main}>
       <div className={css.header}>
         <h2 className={css.name}>{t.squad}</h2>
+        <IconButton icon={HeartPulse} label={t.health} onClick={() => showDialog(<HealthDialog />)} />
         <PanelButtons />
       </div>
       <div className={css.notices}>{(squads.data || !squads.error) && notices}</div>
@@ -50,7 +60,7 @@ export function Shell({ stream }: { stream: Stream }) {
           </Empty>
         )}
       </Loaded>
-      {(dialog?.type === NewSquadDialog || dialog?.type === ImportSquadDialog) && dialog}
+      {NEED_NO_SQUAD.includes(dialog?.type) && dialog}
     </div>
   )
 }
@@ -66,18 +76,14 @@ function useShownSquad(squads: SquadView[]): SquadView | undefined {
   return squads.find((squad) => squad.name === chosen) ?? squads[0]
 }
 
-function HostNotices({ stream }: { stream: Stream }) {
+function HostNotices() {
   const t = useText(text)
-  const down = useStore(stream.state, (state) => state.down)
+  const down = useStore(useStream().state, (state) => state.down)
   const health = useHealth().data
   return (
     <>
       {down && <Notice tone="amber">{t.connectionLost}</Notice>}
-      {health?.problems.map(({ code, message }) => (
-        <Notice key={code + message} tone="red">
-          {message}
-        </Notice>
-      ))}
+      {health && <Problems health={health} />}
       {health?.banner && <Notice tone="blue">{health.banner}</Notice>}
     </>
   )

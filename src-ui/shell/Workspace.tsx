@@ -8,6 +8,7 @@ import { TaskDrawer } from '../task/TaskDrawer.tsx'
 import { Boundary } from '../ui/Boundary.tsx'
 import { IconButton } from '../ui/Button.tsx'
 import { DrawerAreaProvider } from '../ui/dialogs.tsx'
+import { useWidth } from '../ui/hooks.ts'
 import { Menu, MenuItem } from '../ui/Menu.tsx'
 import { Failure, Notice } from '../ui/states.tsx'
 import { useText } from '../ui/text.ts'
@@ -18,7 +19,10 @@ import { text } from './locales.ts'
 import { showView, useLayout, useNavigation } from './navigation.ts'
 import css from './shell.module.css'
 
-const TABS_WHEN_COMPACT = 3
+const FEWEST_TABS = 3
+/** Room for a tab and its badge on average, and for More with the button that opens Ask me. */
+const TAB_PX = 74
+const RESERVED_PX = 150
 
 const failure = (error: Error, retry: () => void) => <Failure error={error} onRetry={retry} />
 const setInboxOpen = (inboxOpen: boolean) => useNavigation.setState({ inboxOpen })
@@ -30,6 +34,7 @@ export function Workspace({ notices }: { notices: ReactNode }) {
   const { wide } = useLayout()
   const { view: chosen, inboxOpen, task } = useNavigation()
   const [drawerArea, setDrawerArea] = useState<HTMLElement | null>(null)
+  const width = useWidth(drawerArea)
   const views = useFeatures()
     .flatMap((feature) => feature.views ?? [])
     .filter((view) => !wide || view !== INBOX_VIEW)
@@ -46,7 +51,7 @@ export function Workspace({ notices }: { notices: ReactNode }) {
           <Contributions to="Banner" props={{}} />
         </div>
         <div className={css.tabs}>
-          <ViewTabs views={views} current={current} />
+          <ViewTabs views={views} current={current} width={width} />
           {wide && !inboxOpen && (
             <button className={css.tab} data-end onClick={() => setInboxOpen(true)}>
               <ViewLabel view={INBOX_VIEW} />
@@ -71,10 +76,14 @@ export function Workspace({ notices }: { notices: ReactNode }) {
   )
 }
 
-function ViewTabs({ views, current }: { views: View[]; current: View }) {
+/** As many tabs as fit. The rest go under More, and one chosen there takes the last place. */
+function ViewTabs({ views, current, width }: { views: View[]; current: View; width: number }) {
   const t = useText(text)
-  const { compact } = useLayout()
-  const tabs = views.filter((view, index) => !compact || index < TABS_WHEN_COMPACT || view === current)
+  const fitting = Math.max(FEWEST_TABS, Math.floor((width - RESERVED_PX) / TAB_PX))
+  // More takes the room of a tab, so it is not worth having for one view.
+  const room = fitting === views.length - 1 ? views.length : fitting
+  const kept = views.indexOf(current) < room ? room : room - 1
+  const tabs = views.filter((view, index) => index < kept || view === current)
   const others = views.filter((view) => !tabs.includes(view))
   return (
     <>

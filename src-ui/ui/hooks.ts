@@ -43,15 +43,17 @@ export function useOnScreen(element: Element | null): boolean {
   return onScreen
 }
 
-export function useNarrowerThan(element: HTMLElement | null, width: number): boolean {
-  const [narrow, setNarrow] = useState(false)
+/** Zero until the element is there. */
+export function useWidth(element: HTMLElement | null): number {
+  const [width, setWidth] = useState(0)
   useLayoutEffect(() => {
     if (!element) return undefined
-    const observer = new ResizeObserver(() => setNarrow(element.offsetWidth < width))
+    setWidth(element.offsetWidth)
+    const observer = new ResizeObserver(() => setWidth(element.offsetWidth))
     observer.observe(element)
     return () => observer.disconnect()
-  }, [element, width])
-  return narrow
+  }, [element])
+  return width
 }
 
 /** The values that features add to a form. */

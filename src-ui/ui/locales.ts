@@ -55,6 +55,7 @@ export const errorText = localized<Partial<Record<RequestError['code'], (message
     forbidden: (message) => `不允许此操作：${message}`,
     not_found: (message) => `未找到：${message}`,
     conflict: (message) => `与当前状态冲突：${message}`,
+    not_json: (message) => `请求格式有误：${message}`,
     too_large: (message) => `内容过大：${message}`,
     limit_reached: (message) => `已达上限：${message}`,
     read_only: (message) => `当前为只读：${message}`,

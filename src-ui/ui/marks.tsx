@@ -38,10 +38,10 @@ export function Verbatim({ children }: { children: string }) {
   return <pre className={css.verbatim}>{children}</pre>
 }
 
-/** Read out by screen readers as it changes, and never drawn. */
-export function Announcement({ children }: { children: ReactNode }) {
+/** Read out by screen readers as it changes, and never drawn. A polite one waits for its turn. */
+export function Announcement({ polite, children }: { polite?: boolean; children: ReactNode }) {
   return (
-    <output aria-live="assertive" className={css.announcement}>
+    <output aria-live={polite ? 'polite' : 'assertive'} className={css.announcement}>
       {children}
     </output>
   )

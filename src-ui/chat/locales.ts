@@ -1,0 +1,58 @@
+import { localized } from '../ui/text.ts'
+
+/** The tools that get a card. */
+export const toolTitles = localized(
+  {
+    squad_start: 'Start squad',
+    squad_spawn: 'Add worker',
+    squad_close: 'Close worker',
+    squad_task_create: 'Create tasks',
+    squad_task_update: 'Update task',
+    squad_task_list: 'List tasks',
+    squad_tasks: 'Look at tasks',
+    squad_assign: 'Assign',
+    squad_report: 'Report',
+    squad_stop: 'Stop',
+    squad_resume: 'Resume',
+    squad_ask: 'Ask',
+    squad_answer: 'Answer',
+    squad_project: 'Set up project',
+    squad_schedule: 'Schedule',
+    squad_plan: 'Plan',
+    squad_finish: 'Finish objective',
+    squad_memory: 'Notes',
+    squad_message: 'Message',
+    squad_status: 'Squad status',
+    squad_collect: 'Read reports',
+    squad_wait: 'Wait for workers',
+  },
+  {
+    squad_start: '启动小队',
+    squad_spawn: '添加成员',
+    squad_close: '关闭成员',
+    squad_task_create: '创建任务',
+    squad_task_update: '更新任务',
+    squad_task_list: '列出任务',
+    squad_tasks: '查看任务',
+    squad_assign: '分配',
+    squad_report: '汇报',
+    squad_stop: '停止',
+    squad_resume: '恢复',
+    squad_ask: '提问',
+    squad_answer: '回答',
+    squad_project: '设置项目',
+    squad_schedule: '定时',
+    squad_plan: '计划',
+    squad_finish: '完成目标',
+    squad_memory: '笔记',
+    squad_message: '消息',
+    squad_status: '小队状态',
+    squad_collect: '读取汇报',
+    squad_wait: '等待成员',
+  },
+)
+
+export const text = localized(
+  { running: 'Running…', failed: 'Failed', more: (count: number) => `and ${count} more` },
+  { running: '进行中…', failed: '失败', more: (count) => `另有 ${count} 项` },
+)

@@ -1,0 +1,66 @@
+import type { DefaultName } from '../../src-host/contract/settings.ts'
+import { localized } from '../ui/text.ts'
+
+export const text = localized(
+  {
+    squad: 'Squad',
+    notifications: 'Notifications',
+    notify: 'Show a desktop notification for each new ask',
+    notifyHint: 'In this browser, while a DSH tab is open. Routine work never notifies.',
+    blocked: 'This browser blocks notifications from DSH. Allow them in its site settings, then try again.',
+    defaults: 'Defaults',
+    defaultsHint: 'For every squad. A change applies as soon as you save it.',
+    seconds: 's',
+    minutes: 'min',
+    reset: (value: string) => `Reset to ${value}`,
+    save: 'Save',
+    saved: 'Saved.',
+    unsaved: 'Not saved yet',
+  },
+  {
+    squad: '小队',
+    notifications: '通知',
+    notify: '有新的待处理事项时显示桌面通知',
+    notifyHint: '仅限此浏览器，且需保持 DSH 页面打开。日常工作不会触发通知。',
+    blocked: '此浏览器禁止 DSH 发送通知。请在网站设置中允许后重试。',
+    defaults: '默认值',
+    defaultsHint: '适用于所有小队，保存后立即生效。',
+    seconds: '秒',
+    minutes: '分钟',
+    reset: (value) => `恢复为 ${value}`,
+    save: '保存',
+    saved: '已保存。',
+    unsaved: '尚未保存',
+  },
+)
+
+export const fieldText = localized<Record<DefaultName, [label: string, hint: string]>>(
+  {
+    concurrency: ['Tasks running at once', 'For a new squad. Each squad can change its own.'],
+    model_retries: ['Retries after a model error', 'On top of DSH’s own.'],
+    retry_delay_ms: ['Wait before the first retry', 'Each later one waits four times as long.'],
+    objective_rounds: ['Rounds for an objective', 'How often Squad continues one before it asks you.'],
+    burst_ms: ['Time to gather news', 'Before the orchestrator is woken to decide.'],
+    chat_grace_ms: ['Pause after you talk to a worker', 'Then it is told to go on with its task.'],
+    escalate_ms: ['Time for the orchestrator to answer', 'Then the ask passes to you.'],
+    release_idle_ms: ['Time an idle worker stays in memory', 'While no browser is open.'],
+    check_retries: ['Retries after failed checks', 'How often they go back to the worker before you are asked.'],
+    check_timeout_ms: ['Time limit for a check', 'DSH’s own shell limit also applies.'],
+    review_limit: ['Tasks waiting for your review', 'At this many nothing new starts, unless a squad sets its own.'],
+    stuck_ms: ['Silence before a worker counts as stuck', 'Eight times as long during a call or job.'],
+  },
+  {
+    concurrency: ['同时运行的任务数', '用于新建的小队，各小队可自行修改。'],
+    model_retries: ['模型出错后的重试次数', '不含 DSH 自身的重试。'],
+    retry_delay_ms: ['首次重试前的等待', '之后每次等待为上一次的四倍。'],
+    objective_rounds: ['目标的推进轮数', '达到此轮数后，小队会先询问你。'],
+    burst_ms: ['汇总消息的时间', '之后唤醒协调者作决定。'],
+    chat_grace_ms: ['你与成员交谈后的停顿', '之后会让它继续自己的任务。'],
+    escalate_ms: ['等待协调者回答的时间', '超时后问题会转给你。'],
+    release_idle_ms: ['空闲成员留在内存中的时间', '仅在没有打开浏览器时释放。'],
+    check_retries: ['检查失败后的重试次数', '退回给成员达到此次数后会询问你。'],
+    check_timeout_ms: ['单项检查的时限', '同时受 DSH 自身的命令时限约束。'],
+    review_limit: ['等你审核的任务数上限', '达到后不再开始新任务，小队可另行设置。'],
+    stuck_ms: ['成员沉默多久算卡住', '调用工具或运行后台作业时为八倍。'],
+  },
+)

@@ -1,0 +1,33 @@
+import { useEffect } from 'react'
+import type { Membership } from '../../src-host/contract/chats.ts'
+import { request } from '../api/http.ts'
+import type { Destination } from '../entry/PanelSeat.tsx'
+import { INBOX_VIEW } from '../inbox/index.ts'
+import { showInPane } from '../panes/layout.ts'
+import { useErrorMessage } from '../ui/format.ts'
+import { toast } from '../ui/toasts.tsx'
+import { showSquad, showTask, showView, useNavigation } from './navigation.ts'
+
+/** Goes where a card or a notification leads. A refusal shows as a toast. */
+export function useGoTo(): (destination: Destination) => void {
+  const errorMessage = useErrorMessage()
+  return (destination) => void goTo(destination).catch((error: Error) => toast(errorMessage(error)))
+}
+
+export function useArrival(destination: Destination | undefined): void {
+  const go = useGoTo()
+  useEffect(() => destination && go(destination), [destination]) // oxlint-disable-line react/exhaustive-deps -- Once for each click.
+}
+
+async function goTo(destination: Destination): Promise<void> {
+  if ('asksOf' in destination) {
+    showSquad(destination.asksOf)
+    useNavigation.setState({ inboxOpen: true })
+    return showView(INBOX_VIEW.id)
+  }
+  const { chat, subject } = destination
+  const { squad } = await request<Membership>(`members/${encodeURIComponent(chat)}`, {}, {})
+  showSquad(squad)
+  if ('task' in subject) showTask(subject.task)
+  else showInPane(subject)
+}
