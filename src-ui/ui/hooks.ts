@@ -1,4 +1,4 @@
-import { useEffect, useLayoutEffect, useState } from 'react'
+import { useCallback, useEffect, useState, useSyncExternalStore } from 'react'
 import { create } from 'zustand'
 import type { ExtraFields } from '../shell/feature.ts'
 
@@ -45,15 +45,15 @@ export function useOnScreen(element: Element | null): boolean {
 
 /** Zero until the element is there. */
 export function useWidth(element: HTMLElement | null): number {
-  const [width, setWidth] = useState(0)
-  useLayoutEffect(() => {
-    if (!element) return undefined
-    setWidth(element.offsetWidth)
-    const observer = new ResizeObserver(() => setWidth(element.offsetWidth))
-    observer.observe(element)
-    return () => observer.disconnect()
-  }, [element])
-  return width
+  const subscribe = useCallback(
+    (onResize: () => void) => {
+      const observer = new ResizeObserver(onResize)
+      if (element) observer.observe(element)
+      return () => observer.disconnect()
+    },
+    [element],
+  )
+  return useSyncExternalStore(subscribe, () => element?.offsetWidth ?? 0)
 }
 
 /** The values that features add to a form. */
