@@ -12,6 +12,7 @@ const HOST_MODULES = ['react', 'react/jsx-runtime', 'react-dom', 'react-dom/clie
 const WRAPPERS: Record<string, (factory: string) => string> = {
   client: (factory) => `window.__ModuleLoader__.load({id:${JSON.stringify(manifest.name)},factory:${factory}})`,
   panel: (factory) => `export default ${factory}`,
+  canvas: (factory) => `export default ${factory}`,
 }
 
 /** Turns a CommonJS bundle into a factory, with its style sheet in the constant `__SQUAD_CSS__`. */
@@ -80,6 +81,7 @@ export default defineConfig({
     },
     client: browserBundle('src-ui/index.tsx', 'client.js'),
     panel: browserBundle('src-ui/panel.tsx', 'panel.js'),
+    canvas: browserBundle('src-ui/plans/canvas/Canvas.tsx', 'canvas.js'),
   },
   test: { include: ['src-host/**/*.test.ts', 'src-ui/**/*.test.ts'] },
 })

@@ -50,7 +50,7 @@ export async function apply(ctx: Context, config: unknown): Promise<void> {
       banner: settings.banner ?? null,
     }
   }
-  serveRoutes(ctx, createHandler({ engine, health, panelFile: new URL('panel.js', import.meta.url) }))
+  serveRoutes(ctx, createHandler({ engine, health, assets: new URL('.', import.meta.url) }))
 }
 
 function run(ctx: Context, settings: Settings, log: (error: unknown) => void): Engine {

@@ -5,6 +5,7 @@ import { memory } from './memory/index.ts'
 import { objective } from './objective/index.ts'
 import { palette } from './palette/index.tsx'
 import { panes } from './panes/index.tsx'
+import { plans } from './plans/index.ts'
 import { review } from './review/index.ts'
 import { roster } from './roster/index.ts'
 import { schedules } from './schedules/index.ts'
@@ -21,6 +22,7 @@ export const FEATURES: Feature[] = [
   roster,
   objective,
   review,
+  plans,
   schedules,
   spend,
   activity,

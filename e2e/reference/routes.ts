@@ -21,7 +21,7 @@ const FIXED_READS = `### GET health
 
 ### GET assets/panel.js
 
-The panel's script, revalidated by \`ETag\`.
+The panel's script, revalidated by \`ETag\`. \`assets/canvas.js\` is the plan canvas, which loads when first shown.
 
 ### GET events
 

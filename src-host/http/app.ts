@@ -20,7 +20,8 @@ export interface HandlerOptions {
   /** Undefined when the database could not be opened. */
   engine: Engine | undefined
   health(): Health
-  panelFile: URL
+  /** The folder that holds the browser's scripts. */
+  assets: URL
 }
 
 const StreamInput = z.strictObject({ after: z.coerce.number().int().min(0).optional() })
@@ -29,7 +30,7 @@ const StreamInput = z.strictObject({ after: z.coerce.number().int().min(0).optio
 export function createHandler({
   engine,
   health,
-  panelFile,
+  assets,
 }: HandlerOptions): (req: IncomingMessage, res: ServerResponse) => void {
   const app = new Hono<Env>().basePath('/plugin/squad')
   app.use((c, next) => {
@@ -37,12 +38,14 @@ export function createHandler({
     return next()
   })
   app.get('health', (c) => c.json(health()))
-  app.get('assets/panel.js', etag(), async (c) =>
-    c.body(await readFile(panelFile), 200, {
-      'content-type': 'text/javascript; charset=utf-8',
-      'cache-control': 'no-cache',
-    }),
-  )
+  for (const script of ['panel.js', 'canvas.js']) {
+    app.get(`assets/${script}`, etag(), async (c) =>
+      c.body(await readFile(new URL(script, assets)), 200, {
+        'content-type': 'text/javascript; charset=utf-8',
+        'cache-control': 'no-cache',
+      }),
+    )
+  }
   if (engine) addSquadRoutes(app, engine)
   app.all('*', (c) => {
     if (engine) throw new SquadError('not_found', `Squad has no route ${c.req.method} ${clip(c.req.path, 100)}.`)

@@ -12,9 +12,7 @@ beforeEach(async () => {
   world = new World()
   world.boot()
   await world.run('start', { name: 'crew' })
-  server = createServer(
-    createHandler({ engine: world.engine, health: () => ({}), panelFile: new URL(import.meta.url) }),
-  )
+  server = createServer(createHandler({ engine: world.engine, health: () => ({}), assets: new URL(import.meta.url) }))
   await once(server.listen(0, '127.0.0.1'), 'listening')
   base = `http://127.0.0.1:${server.address().port}/plugin/squad`
 })

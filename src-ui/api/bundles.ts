@@ -1,0 +1,25 @@
+import { ROUTES } from './base.ts'
+
+/** DSH's module table, which it passes to the first bundle. Each later one gets React through it too. */
+declare const require: (id: string) => unknown
+
+/** Fetches one of Squad's scripts the first time it is needed, and again only if that failed. */
+export function bundleLoader<Exports>(script: string): () => Promise<Exports> {
+  let loading: Promise<Exports> | undefined
+  let failures = 0
+
+  async function fetchBundle(): Promise<Exports> {
+    try {
+      // A browser remembers a failed import, so each retry needs a URL of its own.
+      const url = `${ROUTES}assets/${script}${failures ? `?retry=${failures}` : ''}`
+      const module: { default: (hostRequire: typeof require) => Exports } = await import(/* @vite-ignore */ url)
+      return module.default(require)
+    } catch (error) {
+      failures += 1
+      loading = undefined
+      throw error
+    }
+  }
+
+  return () => (loading ??= fetchBundle())
+}

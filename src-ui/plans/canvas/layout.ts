@@ -1,0 +1,55 @@
+import dagre from '@dagrejs/dagre'
+
+export const CARD = { width: 188, height: 68 }
+const GAP = { wave: 56, column: 14, row: 14 }
+const HEADING = 30
+const FEWEST_ROWS = 6
+
+export interface Box {
+  x: number
+  y: number
+  width: number
+  height: number
+}
+
+/** Top to bottom within each wave, so that few links cross. Links that skip a wave would only slow this down. */
+function orderWaves(waves: string[][], links: readonly { from: string; to: string }[]): string[][] {
+  const waveOf = new Map(waves.flatMap((keys, wave) => keys.map((key) => [key, wave])))
+  // Numbers for names, because dagre keeps its nodes in plain objects.
+  const names = new Map([...waveOf.keys()].map((key, index) => [key, String(index)]))
+  const graph = new dagre.graphlib.Graph().setGraph({ rankdir: 'LR', ranker: 'longest-path' })
+  for (const name of names.values()) graph.setNode(name, { ...CARD })
+  const short = links.filter(({ from, to }) => Number(waveOf.get(to)) - Number(waveOf.get(from)) === 1)
+  for (const { from, to } of short.slice(0, names.size * 3))
+    graph.setEdge(String(names.get(from)), String(names.get(to)), {})
+  dagre.layout(graph)
+  const heightOf = (key: string) => Number(graph.node(String(names.get(key))).y)
+  return waves.map((keys) => keys.toSorted((a, b) => heightOf(a) - heightOf(b)))
+}
+
+/** One band for each wave, left to right. A wide wave wraps into columns, so that it stays near the shape of a screen. */
+export function layOut(waves: string[][], links: readonly { from: string; to: string }[]) {
+  const widest = Math.max(0, ...waves.map((keys) => keys.length))
+  const rows = Math.min(widest, Math.max(FEWEST_ROWS, Math.ceil(Math.sqrt(widest * 2))))
+  const rowHeight = CARD.height + GAP.row
+  const columnWidth = CARD.width + GAP.column
+  const cards = new Map<string, { x: number; y: number }>()
+  let left = 0
+  const bands = orderWaves(waves, links).map((keys): Box => {
+    const top = HEADING + (Math.max(rows - keys.length, 0) * rowHeight) / 2
+    for (const [index, key] of keys.entries())
+      cards.set(key, {
+        x: left + GAP.column + Math.floor(index / rows) * columnWidth,
+        y: top + (index % rows) * rowHeight,
+      })
+    const band = {
+      x: left,
+      y: 0,
+      width: Math.ceil(keys.length / rows) * columnWidth + GAP.column,
+      height: HEADING + rows * rowHeight,
+    }
+    left += band.width + GAP.wave - 2 * GAP.column
+    return band
+  })
+  return { cards, bands }
+}
