@@ -1,8 +1,8 @@
 /** Seeded boards of any size in three shapes, and a squad to put them on. */
 import { LIMITS } from '../../src-host/contract/limits.ts'
-import { gate, say } from '../harness/replies.ts'
+import { call, gate, say } from '../harness/replies.ts'
 import { startSquad, type TestSquad } from '../harness/squad.ts'
-import type { Rig } from './rig.ts'
+import { waitFor, type Rig } from './rig.ts'
 
 const VERBS = ['Fix', 'Add', 'Remove', 'Document', 'Test', 'Rename', 'Speed up', 'Translate', 'Review', 'Migrate']
 const NOUNS = ['the login form', 'billing export', 'search index', 'retry logic', '设置页面', 'audit log', 'CSV import']
@@ -42,12 +42,37 @@ export function batches(from: number, to: number): [number, number][] {
   return firsts.map((first) => [first, Math.min(first + size - 1, to)])
 }
 
+/** New tasks are indexed for search in the background, in order. */
+export const untilIndexed = (squad: TestSquad, lastId: number) =>
+  waitFor('the search index', async () => (await squad.board({ q: `part k${lastId}` })).items.length > 0)
+
 export async function fill(squad: TestSquad, shape: Shape, from: number, to: number): Promise<void> {
   for (const [first, last] of batches(from, to)) await squad.create(...drafts(shape, first, last))
+  await untilIndexed(squad, to)
 }
 
 /** Four workers whose model never answers, so that the board stands still. */
 export function startStillSquad({ dsh, model }: Rig, name = 'crew'): Promise<TestSquad> {
   model.script(({ worker }) => (worker ? { holdUntil: gate() } : say('Noted.')))
   return startSquad(dsh, model, { name, workers: ['ada', 'ben', 'cy', 'dee'] })
+}
+
+export const PLAN_OBJECTIVE = 'Rebuild the shop'
+
+export const planOf = (tasks: number) => ({
+  objective: PLAN_OBJECTIVE,
+  roles: [{ name: 'builder' }],
+  tasks: drafts('random', 1, tasks).map((task) => ({ ...task, role: 'builder', write_scopes: [`src/${task.key}/**`] })),
+})
+
+/** Lengthens the orchestrator's chat by steps of a paragraph and ten tool calls. */
+export async function talk({ dsh, model }: Rig, squad: TestSquad, steps: number): Promise<void> {
+  await squad.untilAtRest(squad.chat)
+  const before = model.requestsOf(squad.chat).length
+  for (let step = 0; step < steps; step++) {
+    const looks = Array.from({ length: 10 }, (_, at) => call('squad_memory', { search: `k${step * 10 + at}` }))
+    model.cue(squad.chat, () => [say(`**Step ${step}.** ${drafts('wide', step, step)[0]?.description}`), ...looks])
+  }
+  await dsh.prompt(squad.chat, 'Think aloud.')
+  await waitFor('the chat', () => model.requestsOf(squad.chat)[before + steps]?.endedAt !== undefined)
 }

@@ -1,7 +1,7 @@
 /** A task in review, with a change of a given size in a real git repository. */
 import { repository, scriptWork } from '../harness/repository.ts'
-import { eventually, startSquad, type TestSquad } from '../harness/squad.ts'
-import type { Rig } from './rig.ts'
+import { startSquad, type TestSquad } from '../harness/squad.ts'
+import { waitFor, type Rig } from './rig.ts'
 
 export const CHANGED_FILE = 'a-prices.ts'
 
@@ -18,6 +18,6 @@ export async function squadWithChange({ dsh, model }: Rig, lines: number, files:
       for n in $(seq ${files}); do echo "export const n = $n" > new-$n.ts; done`,
   )
   await squad.create({ title: 'Raise the prices', review: 'person' })
-  await eventually('the review', async () => (await squad.task(1)).wait_reason?.code === 'ask')
+  await waitFor('the review', async () => (await squad.task(1)).wait_reason?.code === 'ask')
   return squad
 }

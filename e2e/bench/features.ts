@@ -1,8 +1,10 @@
 /** Every other feature through its routes and tools, on a small squad and a large one. */
+import { setTimeout as sleep } from 'node:timers/promises'
+import { PLAN_LIMITS } from '../../src-host/contract/plan-graph.ts'
 import type { SpendView } from '../../src-host/contract/spend.ts'
 import { LIMITS } from '../../src-host/contract/limits.ts'
 import type { TestSquad } from '../harness/squad.ts'
-import { drafts, fill, pick, sentence, startStillSquad } from './boards.ts'
+import { drafts, fill, pick, planOf, sentence, startStillSquad, talk } from './boards.ts'
 import { CHANGED_FILE, squadWithChange } from './changes.ts'
 import { count, figures, repeat, timed, type Section } from './figures.ts'
 import { seedLedger } from './ledger.ts'
@@ -15,15 +17,27 @@ interface Size {
   notes: number
   /** How many tasks one call adds or changes. */
   batch: number
+  planTasks: number
+  chatSteps: number
   changedLines: number
   changedFiles: number
 }
 
 type Workload = (rig: Rig, squad: TestSquad, size: Size) => Promise<Timings>
 
-const SMALL: Size = { tasks: 100, requests: 1000, notes: 100, batch: 10, changedLines: 30, changedFiles: 2 }
+const SMALL: Size = {
+  tasks: 100,
+  requests: 1000,
+  notes: 100,
+  batch: 10,
+  planTasks: 10,
+  chatSteps: 1,
+  changedLines: 30,
+  changedFiles: 2,
+}
 /** The workloads add tasks, and the largest squad must have room for them. */
 const ROOM = 10_000
+const RESUME_MS = 1000
 const NOTES_AT_ONCE = 20
 
 const download =
@@ -40,10 +54,11 @@ const startUp: Workload = async (rig, squad, { requests, tasks }) => {
   const bootMs = await timed(() => rig.dsh.start())
   const { total } = await squad.get<SpendView>('spend')
   if (total.requests < requests) throw new Error('Squad does not see the seeded ledger.')
-  return {
-    'Start DSH, until it serves': { ms: bootMs },
-    'Reload the plugin': await timeRoute(rig, () => rig.dsh.reloadPlugin(), 1),
-  }
+  // Each start resumes the workers' sessions, which is DSH's work and must not count toward what follows.
+  await sleep(RESUME_MS)
+  const reload = await timeRoute(rig, () => rig.dsh.reloadPlugin(), 1)
+  await sleep(RESUME_MS)
+  return { 'Start DSH, until it serves': { ms: bootMs }, 'Reload the plugin': reload }
 }
 
 const spend: Workload = async (rig, squad) => ({
@@ -95,6 +110,31 @@ const bulk: Workload = async (rig, squad, { tasks, batch }) => {
   }
 }
 
+const chat: Workload = async (rig, squad, { chatSteps }) => {
+  await talk(rig, squad, chatSteps)
+  return { 'Panes: read the end of a chat': await timeRoute(rig, () => squad.get(`chats/${squad.chat}`)) }
+}
+
+const plans: Workload = async (rig, squad, { planTasks }) => {
+  const draft = planOf(planTasks)
+  const stamp = { id: 1, revision: 1 }
+  const preflight = () => squad.command<{ warnings: { id: string }[] }>('plan', { action: 'preflight', id: stamp.id })
+  const timings = {
+    'Plans: save': await timeRoute(rig, () => squad.command('plan_save', draft), 3),
+    'Plans: preflight': await timeRoute(rig, preflight, 5),
+    'Plans: `squad_plan` draft': await timeTool(rig, squad, 'squad_plan', () => ({ action: 'draft', ...draft }), 2),
+    'Plans: read one': await timeRoute(rig, () => squad.get(`plans/${stamp.id}`), 5),
+  }
+  for (const { id } of (await preflight()).warnings) await squad.command('plan_accept', { ...stamp, warning: id })
+  await squad.command('plan_approve', stamp)
+  const { confirmation } = await squad.command<{ confirmation: string }>('plan_confirm', stamp)
+  return {
+    ...timings,
+    'Plans: start a run': await timeRoute(rig, () => squad.command('plan_run', { ...stamp, confirmation }), 1),
+    'Plans: read the run': await timeRoute(rig, () => squad.get('runs/1'), 5),
+  }
+}
+
 const review: Workload = async (rig, _squad, { changedLines, changedFiles }) => {
   const squad = await squadWithChange(rig, changedLines, changedFiles)
   return {
@@ -108,14 +148,14 @@ function measure(size: Size): Promise<Timings> {
     const squad = await startStillSquad(rig)
     await fill(squad, 'random', 0, size.tasks)
     const timings: Timings = {}
-    for (const workload of [startUp, spend, memory, activity, bulk, review])
+    for (const workload of [startUp, spend, memory, activity, chat, bulk, plans, review])
       Object.assign(timings, await workload(rig, squad, size))
     return timings
   })
 }
 
-const describe = ({ tasks, requests, notes, batch, changedLines, changedFiles }: Size) =>
-  `${count(tasks)} tasks, ${count(requests)} requests in the ledger, ${count(notes)} notes, batches of ${count(batch)} tasks, and a change to a file of ${count(changedLines)} lines beside ${count(changedFiles)} new ones`
+const describe = ({ tasks, requests, notes, batch, planTasks, chatSteps, changedLines, changedFiles }: Size) =>
+  `${count(tasks)} tasks, ${count(requests)} requests in the ledger, ${count(notes)} notes, batches of ${count(batch)} tasks, a plan of ${planTasks}, a chat of ${chatSteps * 10} tool calls, and a change to a file of ${count(changedLines)} lines beside ${count(changedFiles)} new ones`
 
 export const features: Section = async ({ largest }) => {
   const large: Size = {
@@ -123,6 +163,8 @@ export const features: Section = async ({ largest }) => {
     requests: largest * 10,
     notes: Math.min(largest, 10_000),
     batch: LIMITS.tasksPerCall,
+    planTasks: PLAN_LIMITS.tasks,
+    chatSteps: 50,
     changedLines: 30_000,
     changedFiles: 1000,
   }

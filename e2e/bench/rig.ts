@@ -1,4 +1,5 @@
 /** A fresh DSH and scripted model for one measurement, with the probe inside. */
+import { setTimeout as sleep } from 'node:timers/promises'
 import { Dsh, type DshOptions } from '../harness/dsh.ts'
 import { ScriptedModel } from '../harness/model.ts'
 import type { Memory, Reading } from './probe-plugin.ts'
@@ -42,4 +43,13 @@ export async function watch<Result>(dsh: Dsh, work: () => Promise<Result>): Prom
   await probe(dsh, 'start')
   const result = await work()
   return { ...(await probe<Reading>(dsh, 'stop')), result }
+}
+
+/** The harness's own waits give up after five seconds outside a test. */
+export async function waitFor(what: string, holds: () => boolean | Promise<boolean>): Promise<void> {
+  const deadline = Date.now() + 120_000
+  while (!(await holds())) {
+    if (Date.now() > deadline) throw new Error(`Gave up waiting for ${what}.`)
+    await sleep(20)
+  }
 }

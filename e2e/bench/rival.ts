@@ -5,17 +5,15 @@
  */
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
-import { setTimeout as sleep } from 'node:timers/promises'
 import { campaignTasks, type CampaignOptions } from '../harness/campaign.ts'
 import { dshPlugin, skipOnboarding } from '../harness/install.ts'
 import { call, say, type ModelRequest, type Reply } from '../harness/model.ts'
 import { TEMPLATE_HOME } from '../harness/paths.ts'
 import type { Contestant } from './contest.ts'
-import type { Rig } from './rig.ts'
+import { waitFor, type Rig } from './rig.ts'
 
 /** Nothing marks the last of the captain's wakes, so it is the one that this much silence follows. */
 const SILENCE_MS = 1000
-const GIVE_UP_MS = 120_000
 
 function assignmentIn({ incoming }: ModelRequest) {
   const [, task, attempt] = /^Task: t(\d+) .*^Attempt id: (\S+)$/ms.exec(incoming) ?? []
@@ -54,13 +52,11 @@ async function start({ dsh, model }: Rig, options: CampaignOptions) {
   })
 
   async function lastWake(): Promise<ModelRequest> {
-    for (const deadline = Date.now() + GIVE_UP_MS; Date.now() < deadline && model.errors.length === 0;) {
-      await sleep(100)
-      const last = model.requests.at(-1)
-      const isSilent = performance.now() - (last?.endedAt ?? Infinity) > SILENCE_MS
-      if (left === 0 && isSilent && last?.sessionId === captain) return last
-    }
-    throw new Error(`The rival left ${left} tasks undone.`, { cause: model.errors[0] })
+    const last = () => model.requests.at(-1) as ModelRequest
+    const isSilent = () => last().sessionId === captain && performance.now() - (last().endedAt ?? Infinity) > SILENCE_MS
+    await waitFor("the rival's tasks", () => model.errors.length > 0 || (left === 0 && isSilent()))
+    if (model.errors.length > 0) throw model.errors[0]
+    return last()
   }
 
   await dsh.prompt(captain, 'Build everything with a team.')

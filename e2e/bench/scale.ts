@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { LIMITS } from '../../src-host/contract/limits.ts'
 import type { TestSquad } from '../harness/squad.ts'
 import { blocks } from '../reference/markdown.ts'
-import { batches, drafts, fill, pick, SHAPES, startStillSquad, type Shape } from './boards.ts'
+import { batches, drafts, fill, pick, SHAPES, startStillSquad, untilIndexed, type Shape } from './boards.ts'
 import { atMost, count, figures, kilobytes, megabytes, ratio, verdict, type Section } from './figures.ts'
 import { STALL_HEAD, timeRoute, timeTool, timingRows, type Timings } from './operations.ts'
 import { memoryOf, watch, withRig, type Rig } from './rig.ts'
@@ -69,6 +69,7 @@ function measureShape(shape: Shape, sizes: number[]) {
     const columns = []
     for (const [index, size] of sizes.entries()) {
       const timings = await grow(rig, squad, shape, sizes[index - 1] ?? 0, size)
+      await untilIndexed(squad, size)
       // The first tasks start, which is DSH's work.
       if (index === 0) await sleep(500)
       Object.assign(timings, await timeRoutes(rig, squad, shape, size), await timeTools(rig, squad, size))

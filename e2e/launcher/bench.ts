@@ -4,6 +4,7 @@ import { resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import { LIMITS } from '../../src-host/contract/limits.ts'
 import { campaign, fleet } from '../bench/campaign.ts'
+import { extremes } from '../bench/extremes.ts'
 import { features } from '../bench/features.ts'
 import type { Section } from '../bench/figures.ts'
 import { panel } from '../bench/panel.ts'
@@ -12,7 +13,7 @@ import { scale } from '../bench/scale.ts'
 import makeTemplateHome from '../harness/global-setup.ts'
 import { wholeNumber } from './options.ts'
 
-const SECTIONS: Record<string, Section> = { campaign, fleet, scale, features, panel }
+const SECTIONS: Record<string, Section> = { campaign, fleet, scale, extremes, features, panel }
 
 const USAGE = `Usage: npm run bench -- [section...] [options]
 
