@@ -10,7 +10,8 @@ export function timeUntilShown(button: Locator, selector: string): Promise<numbe
     const start = performance.now()
     element.click()
     do await new Promise(requestAnimationFrame)
-    while (!document.querySelector(wanted))
+    while (!document.querySelector(wanted) && performance.now() - start < 30_000)
+    if (!document.querySelector(wanted)) throw new Error(`Nothing matched ${wanted}.`)
     return performance.now() - start
   }, selector)
 }

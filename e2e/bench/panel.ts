@@ -2,13 +2,14 @@
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
-import { chromium, type Browser, type Page } from '@playwright/test'
+import { chromium, type Browser, type Locator, type Page } from '@playwright/test'
+import { PLAN_LIMITS } from '../../src-host/contract/plan-graph.ts'
 import { openPanel, Panel } from '../harness/panel.ts'
 import { REPO } from '../harness/paths.ts'
 import type { TestSquad } from '../harness/squad.ts'
 import config from '../playwright.config.ts'
 import { blocks } from '../reference/markdown.ts'
-import { fill, startStillSquad } from './boards.ts'
+import { fill, PLAN_OBJECTIVE, planOf, startStillSquad, talk } from './boards.ts'
 import { countTraffic, longTasks, timeChange, timeUntilQuiet, timeUntilShown } from './browser.ts'
 import { squadWithChange } from './changes.ts'
 import { atMost, count, duration, figures, kilobytes, median, repeat, verdict, type Section } from './figures.ts'
@@ -17,6 +18,8 @@ import { withRig, type Rig } from './rig.ts'
 /** Long enough for one keep-alive. */
 const IDLE_MS = 16_000
 const KEEP_ALIVE_BYTES = 2 * ': keep-alive\n\n'.length
+const POINTING_MS = 200
+const CHAT_STEPS = 50
 const LANE = 'Unassigned'
 
 const gzipped = async (file: string) => gzipSync(await readFile(join(REPO, 'lib', file))).length
@@ -27,12 +30,13 @@ async function withPage<Result>(browser: Browser, work: (page: Page) => Promise<
   return work(page).finally(() => page.close())
 }
 
-async function timeOpening(page: Page, { dsh }: Rig) {
+async function timeOpening(page: Page, { dsh }: Rig, pointFirst: boolean) {
   const { entry, root } = new Panel(page)
   await page.goto(dsh.url)
   await entry.waitFor()
   // DSH is still drawing itself when the button appears.
   await page.waitForTimeout(700)
+  if (pointFirst) await entry.hover().then(() => page.waitForTimeout(POINTING_MS))
   const first = await timeUntilShown(entry, '[data-card]')
   await entry.click()
   await root.waitFor({ state: 'detached' })
@@ -88,9 +92,26 @@ async function useBoard(page: Page, { dsh }: Rig, squad: TestSquad, idleMs: numb
   }
 }
 
-async function timeDiff(page: Page, { dsh }: Rig): Promise<number> {
+/** The time until each of the heavy views shows a large input. */
+async function timeLargeViews(page: Page, { dsh }: Rig): Promise<string[][]> {
   const panel = await openPanel(page, dsh.url)
-  return timeUntilShown(panel.button('View changes', panel.ask('Raise the prices')), '[data-kind=added]')
+  const open = async (label: string, button: Locator, shown: string) => [
+    label,
+    duration(await timeUntilShown(button, shown)),
+    '',
+    '',
+  ]
+  const diffButton = panel.button('View changes', panel.ask('Raise the prices'))
+  const diff = await open('Open the diff of a 30,000-line file, among 1,001 files', diffButton, '[data-kind=added]')
+  const chatsTab = panel.root.getByRole('tab', { name: 'Chats' })
+  const chat = await open(`Open a pane on a chat of ${CHAT_STEPS * 10} tool calls`, chatsTab, '[role=log] strong')
+  await panel.show('Plans')
+  const planButton = panel.root.getByRole('button', { name: PLAN_OBJECTIVE })
+  return [
+    diff,
+    chat,
+    await open(`Open a plan of ${PLAN_LIMITS.tasks} tasks on the canvas`, planButton, '.react-flow__node'),
+  ]
 }
 
 async function measure(browser: Browser, sizes: number[]) {
@@ -98,19 +119,23 @@ async function measure(browser: Browser, sizes: number[]) {
     const squad = await startStillSquad(rig)
     return repeat(sizes.length, async (index) => {
       await fill(squad, 'random', sizes[index - 1] ?? 0, sizes[index] ?? 0)
-      const openings = await repeat(3, () => withPage(browser, (page) => timeOpening(page, rig)))
+      const open = (pointFirst: boolean) => withPage(browser, (page) => timeOpening(page, rig, pointFirst))
+      const openings = await repeat(3, () => open(false))
       return {
         firstOpenMs: median(openings.map(({ first }) => first)),
+        pointedOpenMs: (await open(true)).first,
         openMs: median(openings.map(({ again }) => again)),
         ...(await withPage(browser, (page) => useBoard(page, rig, squad, index === 0 ? IDLE_MS : 0))),
       }
     })
   })
-  const diffMs = await withRig({}, async (rig) => {
-    await squadWithChange(rig, 30_000, 1000)
-    return withPage(browser, (page) => timeDiff(page, rig))
+  const largeViews = await withRig({}, async (rig) => {
+    const squad = await squadWithChange(rig, 30_000, 1000)
+    await talk(rig, squad, CHAT_STEPS)
+    await squad.command('plan_save', planOf(PLAN_LIMITS.tasks))
+    return withPage(browser, (page) => timeLargeViews(page, rig))
   })
-  return { boards, diffMs }
+  return { boards, largeViews }
 }
 
 const describeLong = (tasks: number[]) =>
@@ -119,7 +144,7 @@ const describeLong = (tasks: number[]) =>
 export const panel: Section = async ({ largest }) => {
   const sizes = [1000, 10_000].filter((size) => size <= largest)
   const browser = await chromium.launch(config.use?.launchOptions)
-  const { boards, diffMs } = await measure(browser, sizes).finally(() => browser.close())
+  const { boards, largeViews } = await measure(browser, sizes).finally(() => browser.close())
   type Board = (typeof boards)[number]
 
   const time = (label: string, of: (board: Board) => number, limit?: number) => {
@@ -142,6 +167,7 @@ export const panel: Section = async ({ largest }) => {
       [
         time('Change to screen, median', ({ changeMs }) => changeMs, 50),
         time('Open the board, first time on a page', ({ firstOpenMs }) => firstOpenMs, 300),
+        time(`The same, after pointing at the button for ${POINTING_MS} ms`, ({ pointedOpenMs }) => pointedOpenMs, 300),
         time('Open it again', ({ openMs }) => openMs, 300),
         long('Tasks over 50 ms while scrolling', ({ scrolling }) => scrolling),
         long('Tasks over 50 ms while dragging', ({ dragging }) => dragging),
@@ -152,7 +178,7 @@ export const panel: Section = async ({ largest }) => {
       ],
     ),
     figures(
-      'What the page loads',
+      'Scripts, traffic and large views',
       '',
       ['Measure', 'Squad', 'Target', 'Result'],
       [
@@ -164,7 +190,7 @@ export const panel: Section = async ({ largest }) => {
           'keep-alives only',
           verdict(idle.requests === 0 && idle.bytes <= KEEP_ALIVE_BYTES),
         ],
-        ['Open the diff of a 30,000-line file, among 1,001 files', duration(diffMs), '', ''],
+        ...largeViews,
       ],
     ),
   )
