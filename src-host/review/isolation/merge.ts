@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { lstat } from 'node:fs/promises'
-import { join } from 'node:path'
+import { join, posix } from 'node:path'
 import { listed } from '../../engine/text.ts'
 import { items } from '../git/git.ts'
 import { changedPaths, commitTree, isAncestor, mergeTree } from '../git/trees.ts'
@@ -14,8 +14,12 @@ export async function personsBranch({ refs }: Repository): Promise<string | unde
   return (await refs(['symbolic-ref', '--quiet', 'HEAD'], { mayDiffer: true })).replace('refs/heads/', '') || undefined
 }
 
-/** Git itself would overwrite an ignored file, and names only the first of the others. */
-async function filesInTheWay({ git, personGit, top }: Repository, from: string, to: string): Promise<string[]> {
+/** Git itself would delete ignored files and folders, and names only the first of the others. */
+export async function filesInTheWay(
+  { git, personGit, top }: Pick<Repository, 'git' | 'personGit' | 'top'>,
+  from: string,
+  to: string,
+): Promise<string[]> {
   const list = async (args: string[]) => new Set(items(await personGit(args)))
   const staged = (commit: string) => list(['diff-index', '-z', '--cached', '--name-only', commit])
   const [changed, tracked, edited, notAsBefore, notAsAfter] = await Promise.all([
@@ -25,14 +29,26 @@ async function filesInTheWay({ git, personGit, top }: Repository, from: string, 
     staged(from),
     staged(to),
   ])
+
+  /** A new file displaces a file at or above its path, and all that is in a folder at its path. */
+  async function displacedBy(path: string): Promise<string[]> {
+    let reached = ''
+    for (const name of path.split('/')) {
+      reached = posix.join(reached, name)
+      const found = await lstat(join(top, reached)).catch(() => undefined)
+      if (!found) return []
+      if (!found.isDirectory()) return tracked.has(reached) ? [] : [reached]
+    }
+    const others = ['ls-files', '-z', '--others', '--directory', '--no-empty-directory', '--', `:(literal)${path}`]
+    return items(await personGit(others))
+  }
+
   const clashes: string[] = []
   for (const path of changed) {
-    const isInTheWay = tracked.has(path)
-      ? edited.has(path) || (notAsBefore.has(path) && notAsAfter.has(path))
-      : (await lstat(join(top, path)).catch(() => undefined))?.isDirectory() === false
-    if (isInTheWay) clashes.push(path)
+    if (!tracked.has(path)) clashes.push(...(await displacedBy(path)))
+    else if (edited.has(path) || (notAsBefore.has(path) && notAsAfter.has(path))) clashes.push(path)
   }
-  return clashes
+  return [...new Set(clashes)]
 }
 
 function refuse(why: string): never {
@@ -61,7 +77,7 @@ export const merge = defineChore(
     }
     const clashes = await filesInTheWay(repository, head, merged)
     if (clashes.length > 0)
-      refuse(`It would overwrite your uncommitted changes to ${listed(clashes)}. Commit or stash them first.`)
+      refuse(`It would overwrite your uncommitted changes to ${listed(clashes)}. Commit, stash or move them first.`)
     // Files first: if a crash comes between the two, the second try finds them in place and moves the branch.
     await personGit(['update-index', '-q', '--ignore-submodules', '--refresh'], { mayDiffer: true })
     await personGit(['read-tree', '-m', '-u', head, merged]).catch((error: Error) => refuse(error.message))
