@@ -67,7 +67,7 @@ export const sweep: Effect<object> = {
 }
 
 export function scheduleSweep(tx: Tx): void {
-  const lane = `sweep:${tx.squad.id}`
+  const lane = `evidence:${tx.squad.id}`
   if (recentEvidence(tx, 1).length === 0 || tx.db.get('SELECT 1 FROM outbox WHERE lane = ?', lane)) return
   // With no browser open, the only reader is the orchestrator, and it reads seldom.
   enqueue(tx, sweep, {}, { lane, delayMs: SWEEP_EVERY_MS * (tx.core.isWatched() ? 1 : 3) })
