@@ -62,9 +62,8 @@ export function readAgentFile(file: { name: string; text: string }, available: r
   if (!body) throw new SquadError('invalid_input', 'It has no instructions. Write them below the front matter.')
 
   // DSH can't forbid part of a tool, so a rule against part of one takes the whole tool away.
-  const denied = (toolNames(fields.get('disallowedtools')?.value, 'disallowedTools') ?? []).map((rule) =>
-    dshName(rule.replace(/\(.*/s, '')),
-  )
+  const rules = fields.get('disallowedtools')?.value || []
+  const denied = (toolNames(rules, 'disallowedTools') ?? ['*']).map((rule) => dshName(rule.replace(/\(.*/s, '')))
   const named = toolNames((fields.get('tools') ?? fields.get('allowedtools'))?.value, 'tools')
   const usual = available.filter((tool) => keepsTool('write', null, tool))
   const tools = denied.length > 0 ? (named ?? usual).filter((tool) => !isAmong(denied, tool)) : named

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util'
 import { parseDocument, stringify } from 'yaml'
 import { SquadError } from '../contract/errors.ts'
 import { PERSONA_LIMITS } from '../contract/limits.ts'
@@ -25,9 +26,23 @@ export function cleanText(text: string): string {
   return text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')
 }
 
+const isFence = (line: string) => line.trimEnd() === '---'
+
+/** Colour codes in the front matter mean that the file was copied from a terminal. In the prompt alone, they are its text. */
+function linesOf(text: string): string[] {
+  const plain = stripVTControlCharacters(text).split('\n')
+  const heading = plain.slice(0, (plain.flatMap((line, index) => (isFence(line) ? [index] : []))[1] ?? -1) + 1)
+  return text.startsWith(heading.join('\n')) ? text.split('\n') : plain
+}
+
+/** A field that went unread could be the tool list, so one with a full-width colon or an invisible mark still counts. */
+function mendField(line: string): string {
+  const mended = line.replace(/^[\u00A0\u200B-\u200F\u2060\uFEFF]*([\w-]+)[ \u00A0]*[:：]\s*/, '$1: ')
+  return FIELD_LINE.test(mended) ? mended : line
+}
+
 export function readMarkdown(file: string): MarkdownFile {
-  const lines = cleanText(file).split('\n')
-  const isFence = (line: string) => line.trimEnd() === '---'
+  const lines = linesOf(cleanText(file))
   const isBlank = (line: string) => line.trim() === ''
   const bodyFrom = (start: number) => {
     const first = lines.findIndex((line, index) => index >= start && !isBlank(line))
@@ -42,7 +57,7 @@ export function readMarkdown(file: string): MarkdownFile {
   }
   const closing = lines.findIndex((line, index) => index > opening && isFence(line))
   if (closing < 0) throw new SquadError('invalid_input', 'Its front matter is never closed. End it with a line of ---.')
-  const entries = Object.entries(readFrontMatter(lines.slice(opening + 1, closing)))
+  const entries = Object.entries(readFrontMatter(lines.slice(opening + 1, closing).map(mendField)))
   return {
     fields: new Map(entries.map(([name, value]) => [name.toLowerCase().replace(/[-_]/g, ''), { name, value }])),
     body: bodyFrom(closing + 1),

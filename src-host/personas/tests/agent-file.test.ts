@@ -85,3 +85,28 @@ test('no tool list gives a reader a tool that is not on the allow-list, or a wri
     expect(keepsTool('read-only', ['*', tool], tool)).toBe(false)
   for (const tool of ['run_code', 'cordis_run']) expect(keepsTool('write', ['*', tool], tool)).toBe(false)
 })
+
+test.each([
+  '\x1b[32mtools\x1b[0m: Read, Grep',
+  '\x1b[1;34mtools: Read, Grep\x1b[0m',
+  'tools：Read, Grep',
+  'tools:Read, Grep',
+  '\u200Btools:\u00A0Read, Grep',
+])('the tool list is kept when its line is %j', (line) => {
+  for (const description of ['Reads', 'Use when: reading'])
+    expect(withFields(`description: ${description}\n${line}`).persona).toMatchObject({
+      description,
+      tools: ['read', 'grep'],
+      access: 'read-only',
+    })
+})
+
+test('colour codes go from a file that a terminal printed, and stay in a prompt that speaks of them', () => {
+  const file = '---\ntools: Read\n---\nBody.'
+  expect(read(file.replace(/^.+$/gm, '\x1b[32m$&\x1b[0m'))).toEqual(read(file))
+  expect(read(`${file} Print \x1b[31m.`).persona.prompt).toBe('Body. Print \x1b[31m.')
+})
+
+test('forbidding every tool leaves none', () => {
+  expect(withFields('disallowedTools: "*"').persona).toMatchObject({ tools: [], access: 'read-only' })
+})
