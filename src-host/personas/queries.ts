@@ -2,6 +2,7 @@ import { z } from 'zod'
 import * as input from '../contract/inputs.ts'
 import type { RequestPreview, TeamSummary } from '../contract/personas.ts'
 import { defineGlobalQuery, defineQuery } from '../engine/define.ts'
+import { download } from '../engine/downloads.ts'
 import type { View } from '../engine/types.ts'
 import { workerSettings } from '../roster/spawn.ts'
 import { folderOf, getWorker, personaOf } from '../roster/workers.ts'
@@ -12,15 +13,6 @@ import { toMarkdown } from './markdown.ts'
 import { getTeam } from './teams.ts'
 
 const Named = z.strictObject({ name: input.name })
-
-function download(name: string, type: string, text: string): Response {
-  const encoded = encodeURIComponent(name.toWellFormed()).replace(/['()*]/g, '_')
-  const headers = {
-    'content-type': `${type}; charset=utf-8`,
-    'content-disposition': `attachment; filename*=UTF-8''${encoded}`,
-  }
-  return new Response(text, { headers })
-}
 
 export const LIBRARY_QUERIES = [
   defineGlobalQuery({
@@ -39,7 +31,8 @@ export const LIBRARY_QUERIES = [
     path: 'persona.md',
     description: 'One persona as markdown with front matter.',
     input: Named,
-    run: (core, { name }) => download(`${name}.md`, 'text/markdown', toMarkdown(definitionOf(getPersona(core, name)))),
+    run: (core, { name }) =>
+      download(`${name}.md`, 'text/markdown', [toMarkdown(definitionOf(getPersona(core, name)))]),
   }),
   defineGlobalQuery({
     path: 'teams',
@@ -56,7 +49,7 @@ export const LIBRARY_QUERIES = [
     description: 'One template as a file for `team_import`.',
     input: Named,
     run: (core, { name }) =>
-      download(`${name}.json`, 'application/json', `${JSON.stringify(getTeam(core, name), null, 2)}\n`),
+      download(`${name}.json`, 'application/json', [JSON.stringify(getTeam(core, name), null, 2), '\n']),
   }),
 ]
 
