@@ -110,13 +110,14 @@ const withFourthLogFormat: Era = {
 }
 
 type Choice = { provider: string; model: string }
+const routeOf = ({ provider, model }: Partial<Choice>) => ({ provider, model })
 const selected = new WeakMap<Agent, Choice>()
 const captured = new WeakMap<Agent, Choice | undefined>()
 
 const withStepPreparation: Era = {
   agent: (agent) => ({
     model: {
-      current: () => selected.get(agent) ?? agent.session.requestHeader()?.config ?? agent.options,
+      current: () => selected.get(agent) ?? routeOf(agent.session.requestHeader()?.config ?? agent.options),
       select: (choice: Choice) => void selected.set(agent, choice),
     },
   }),

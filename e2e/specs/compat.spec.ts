@@ -111,6 +111,18 @@ for (const era of NAMES) {
         )
       })
 
+      await test.step('a pane reads a chat that is not loaded, writes to it and stops it', async () => {
+        const { session_id: session } = await squad.worker('eve')
+        const kinds = async () => (await dsh.get(`chats/${session}`)).entries.map(({ kind }) => kind)
+        expect(await kinds()).toEqual(expect.arrayContaining(['notice', 'call', 'result']))
+        model.cue(session, () => hang())
+        await dsh.command('chat_send', { session, text: 'What did you see?' })
+        const request = await eventually('the question', () => model.requestsOf(session)[2])
+        await dsh.command('chat_stop', { session })
+        await eventually('the reply to be cut off', () => request.signal.aborted)
+        expect(await kinds()).toContain('person')
+      })
+
       await test.step('a worker that this DSH cannot run says why', async () => {
         await dsh.rpc('workspace.archiveSession', { sessionId: ann })
         await squad.command('spawn', { name: 'cody', preset: 'code' })
@@ -136,7 +148,7 @@ test.describe('with part of DSH missing', () => {
 
   const USED = {
     agents: 'create resume get list',
-    sessions: 'flush',
+    sessions: 'flush get',
     tools: 'register restrict guard schemas',
     systemPrompt: 'section variable assemble',
     sessionPersistence: 'inspect',

@@ -4,6 +4,7 @@ import { SquadError } from '../contract/errors.ts'
 import { messageOf } from '../engine/text.ts'
 import { logOf, type StoredSession } from './forks.ts'
 import type { PersonMessage } from './host.ts'
+import { find } from './services.ts'
 import { inspect } from './sessions.ts'
 import type { Context, SessionId } from './types.ts'
 
@@ -36,7 +37,7 @@ const hasChatApi = (ctx: Context): boolean => Boolean(service(ctx, 'sessionContr
 
 /** Wakes nothing. Undefined if there is no such session. */
 export async function readLog(ctx: Context, id: string): Promise<StoredSession | undefined> {
-  const live = ctx.get('sessions')?.get(id as SessionId)
+  const live = find(ctx, 'sessions')?.get(id as SessionId)
   return live ? { meta: live.header, events: logOf(live) } : inspect(ctx, id)
 }
 

@@ -92,7 +92,7 @@ export function followChats(link: Link): Pick<Host, 'readChat' | 'sendToChat' | 
   })
   ctx.on('agent/status', ({ agent }) => changed(agent.id))
   // Resuming a session repairs its log without an event.
-  ctx.on('agent/created', ({ agent }) => forget(agent.id))
+  ctx.on('agent/created', ({ agent }) => void forget(agent.id))
   ctx.on('agent/disposed', ({ agent }) => forget(agent.id))
 
   return {

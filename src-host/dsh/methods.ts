@@ -5,7 +5,7 @@ import type { Agent, Context } from './types.ts'
 /** A service that lacks one of these is not used at all. */
 const ESSENTIAL: Record<string, string[]> = {
   agents: ['create', 'resume', 'get', 'list'],
-  sessions: ['flush'],
+  sessions: ['flush', 'get'],
   tools: ['register', 'restrict', 'guard', 'schemas|getAll'],
   systemPrompt: ['section', 'variable', 'assemble'],
   sessionPersistence: ['inspect|sessionQuery.observeSession'],
@@ -19,6 +19,7 @@ const ESSENTIAL: Record<string, string[]> = {
   shell: ['resolve', 'run|execute'],
   commands: ['register'],
   jobs: ['list', 'kill', 'wait'],
+  sessionController: ['prompt', 'cancel'],
   goals: ['get', 'disarm', 'resume'],
 }
 

@@ -8,7 +8,10 @@ export function pinModels({ ctx, live, safely }: Link): void {
     void safely(() => {
       const selector = agent && modelSelectorOf(agent)
       const own = selector && live.member(agent.id)?.role.model?.()
-      if (own && !isSame(own, selector.current())) selector.select(own)
+      if (!own) return
+      // Until a choice is selected it is only a default. Selecting it again keeps its reasoning effort, and costs nothing.
+      const current = selector.current()
+      selector.select(current && isSame(own, current) ? current : own)
     })
   // A step follows either the start of a run or a tool's result.
   ctx.on('agent/status', ({ agent, status }) => selectAhead(status === 'running' ? agent : undefined))
@@ -29,4 +32,4 @@ export function pinModels({ ctx, live, safely }: Link): void {
   )
 }
 
-const isSame = (a: ModelChoice, b: ModelChoice | undefined) => a.provider === b?.provider && a.model === b.model
+const isSame = (a: ModelChoice, b: ModelChoice) => a.provider === b.provider && a.model === b.model

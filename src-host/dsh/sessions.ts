@@ -111,7 +111,7 @@ export function manageSessions({ ctx, live }: Link): Sessions {
       return !existing
     },
     async removeWorkspace(folder) {
-      const registry = ctx.get('workspaceRegistry')
+      const registry = find(ctx, 'workspaceRegistry')
       const workspace = registry?.list().find(({ path }) => path === folder)
       if (workspace) await registry?.delete(workspace.id)
     },

@@ -54,8 +54,8 @@ function incoming(seq: number, message: UserMessage): ChatEntry | undefined {
 
 function result(seq: number, message: SessionEvent<'tool/result'>['data']['message']): ChatEntry {
   // Where the result is not wrapped in a block of its own, the message is the result.
-  const { content, isError = false }: { content: readonly ContentBlock[]; isError?: boolean } =
-    message.content.find(({ type }) => type === 'tool-result') ?? message
+  const wrapped: object | undefined = message.content.find((block) => String(block.type) === 'tool-result')
+  const { content, isError = false } = (wrapped ?? message) as { content: readonly ContentBlock[]; isError?: boolean }
   const text = clip(textOf(content), DETAIL_CHARACTERS)
   return { seq, kind: 'result', id: message.source.callId, text, failed: isError }
 }

@@ -1,5 +1,6 @@
 import { useEffect, useLayoutEffect, useRef, useState, type ReactNode } from 'react'
 import { useDsh } from './context.ts'
+import { CONTENT_SLOTS } from './forks.ts'
 import css from './Frame.module.css'
 
 export type PanelSize = 'dock' | 'workbench'
@@ -51,11 +52,11 @@ function useSidebarWidth(): number {
 }
 
 function useCoveredChat(covered: boolean, onNavigate: () => void): void {
-  const { currentChat } = useDsh()
+  const { currentChat, onPanelChange } = useDsh()
   useEffect(() => {
     if (!covered) return undefined
     // A covered composer would still take focus and keystrokes.
-    const columns = [column('conversation'), column('details')]
+    const columns = CONTENT_SLOTS.map(column)
     for (const element of columns) element?.toggleAttribute('inert', true)
 
     let chat = currentChat.get()
@@ -63,6 +64,7 @@ function useCoveredChat(covered: boolean, onNavigate: () => void): void {
       if (chat !== undefined && chat !== currentChat.get()) onNavigate()
       chat = currentChat.get()
     })
+    const stopWatchingPanels = onPanelChange(onNavigate)
     // Choosing the chat that is already current changes no state, so only the click tells.
     const onSidebarClick = ({ target }: MouseEvent) => {
       if (target instanceof Element && target.closest(LEADS_TO_CURRENT_CHAT)) onNavigate()
@@ -73,7 +75,8 @@ function useCoveredChat(covered: boolean, onNavigate: () => void): void {
     return () => {
       for (const element of columns) element?.removeAttribute('inert')
       unsubscribe()
+      stopWatchingPanels()
       sidebar?.removeEventListener('click', onSidebarClick)
     }
-  }, [covered, currentChat, onNavigate])
+  }, [covered, currentChat, onPanelChange, onNavigate])
 }

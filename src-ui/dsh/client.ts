@@ -1,5 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { ComponentType } from 'react'
+import { currentChatIn, onPanelChange, showChat, type Navigation, type SessionList } from './forks.ts'
 
 export type Language = 'en' | 'zh'
 
@@ -37,6 +38,7 @@ export interface Dsh {
   currentChat: Observable<string | undefined>
   chats: Observable<ChatListing[]>
   openChat: (sessionId: string) => void
+  onPanelChange: (listener: () => void) => () => void
 }
 
 interface SlotProps {
@@ -74,35 +76,29 @@ interface SessionRow {
 }
 
 /** The services as Squad uses them. DSH's own typings need a package that is not published for this version. */
-export interface ClientContext extends Pick<Context, 'effect'> {
-  slots: {
-    inject(name: string, register: () => () => void): void
-    register<Props>(options: SlotOptions & { name: string; id?: string }, component: ComponentType<Props>): () => void
-  }
-  locale: { subscribe(listener: () => void): () => void; getSnapshot(): { active: string } }
-  sessions: {
-    list: {
-      subscribe(listener: () => void): () => void
-      getSnapshot(): { current?: string; byId: Record<string, SessionRow> }
+export type ClientContext = Pick<Context, 'effect'> &
+  Navigation & {
+    slots: {
+      inject(name: string, register: () => () => void): void
+      register<Props>(options: SlotOptions & { name: string; id?: string }, component: ComponentType<Props>): () => void
     }
-    open(id: string): void
-    refreshSubagents?(parent: string): Promise<void>
+    locale: { subscribe(listener: () => void): () => void; getSnapshot(): { active: string } }
+    sessions: {
+      list: {
+        subscribe(listener: () => void): () => void
+        getSnapshot(): SessionList<SessionRow>
+      }
+      refreshSubagents?(parent: string): Promise<void>
+    }
+    get(name: 'workspaces'): { list?: { getSnapshot(): { archivedSessionIds?: string[] } } } | undefined
   }
-  get(name: 'workspaces'): { list?: { getSnapshot(): { archivedSessionIds?: string[] } } } | undefined
-  get(name: 'uiWorkspace'): { openSession?(id: string): void } | undefined
-}
 
 export const inject = ['slots', 'locale', 'sessions']
 
 export function connectDsh(ctx: ClientContext): Dsh {
   const { locale, sessions } = ctx
   const listings = new WeakMap<object, ChatListing[]>()
-  function open(sessionId: string): void {
-    // Later versions of DSH moved navigation to this service.
-    const workspace = ctx.get('uiWorkspace')
-    if (workspace?.openSession) workspace.openSession(sessionId)
-    else sessions.open(sessionId)
-  }
+  const open = (sessionId: string) => showChat(ctx, sessionId)
   return {
     language: {
       subscribe: (listener) => locale.subscribe(listener),
@@ -110,7 +106,7 @@ export function connectDsh(ctx: ClientContext): Dsh {
     },
     currentChat: {
       subscribe: (listener) => sessions.list.subscribe(listener),
-      get: () => sessions.list.getSnapshot().current,
+      get: () => currentChatIn(sessions.list.getSnapshot()),
     },
     chats: {
       subscribe: (listener) => sessions.list.subscribe(listener),
@@ -128,6 +124,7 @@ export function connectDsh(ctx: ClientContext): Dsh {
       if (parent && sessions.refreshSubagents) void sessions.refreshSubagents(parent).then(() => open(sessionId))
       else open(sessionId)
     },
+    onPanelChange: (listener) => onPanelChange(ctx, listener),
   }
 }
 
