@@ -1,11 +1,35 @@
 import { call, expect, report, say, startSquad, test } from '../harness/fixtures.ts'
-import { openPanel } from '../harness/panel.ts'
+import { openPanel, Panel } from '../harness/panel.ts'
 
-// DSH's reloader of plugins holds a connection in every tab, which alone uses up the browser's six.
-test.use({ dshOptions: { patches: [{ id: 'client-hmr', disabled: true }] } })
+async function openTabs(context, url, count) {
+  const tabs = []
+  while (tabs.length < count) {
+    tabs.push(new Panel(await context.newPage()))
+    await tabs.at(-1).page.goto(url)
+    await expect(tabs.at(-1).entry).toBeVisible()
+  }
+  return tabs
+}
 
-test('eight tabs stay in step over one connection, and catch up by themselves', async ({ dsh, model, context }) => {
-  test.setTimeout(150_000)
+// DSH's reloader of plugins holds one of the browser's six connections in every tab, so DSH itself allows five tabs.
+test.describe('without DSH’s reloader', () => {
+  test.use({ dshOptions: { patches: [{ id: 'client-hmr', disabled: true }] } })
+
+  test('eight tabs share one connection', async ({ dsh, model, context }) => {
+    model.script(() => call('squad_ask', { question: 'Ready?' }))
+    const squad = await startSquad(dsh, model, { workers: ['ada'] })
+    const streams = []
+    context.on('request', (request) => request.url().includes('/plugin/squad/events') && streams.push(request))
+    const tabs = await openTabs(context, dsh.url, 8)
+    await squad.create({ title: 'Ask' })
+    for (const tab of tabs) await expect(tab.entry).toHaveAccessibleName('Squad, 1 waiting for you')
+    await tabs[7].entry.click()
+    await expect(tabs[7].card(1)).toBeVisible()
+    expect(streams).toHaveLength(1)
+  })
+})
+
+test('as many tabs as DSH allows stay in step, and catch up by themselves', async ({ dsh, model, context }) => {
   model.script(({ worker, incoming }) => {
     if (!worker) return say('Noted.')
     return incoming.includes('Teal')
@@ -13,31 +37,29 @@ test('eight tabs stay in step over one connection, and catch up by themselves', 
       : call('squad_ask', { question: 'Colour?', options: ['Teal'] })
   })
   const squad = await startSquad(dsh, model, { workers: ['ada'] })
-  const open = new Set()
-  context.on('request', (request) => request.url().includes('/plugin/squad/events') && open.add(request))
-  const tabs = []
-  while (tabs.length < 8) tabs.push(await openPanel(await context.newPage(), dsh.url, 'dock'))
-  const [first, second] = tabs
-  const last = tabs.at(-1)
+  const tabs = await openTabs(context, dsh.url, 5)
+  const [first, second, , , last] = tabs
+  for (const tab of [first, second, last]) await tab.entry.click()
 
   await squad.create({ title: 'Paint the shed' })
-  for (const tab of tabs) await expect(tab.card(1)).toContainText('Waits for your answer')
-  expect(open.size).toBe(1)
-
+  for (const tab of [first, second, last]) await expect(tab.card(1)).toContainText('Waits for your answer')
   await second.show('Ask me')
   await last.show('Ask me')
   await last.button('Teal').click()
   await expect(second.root).toContainText('Nothing needs you')
   await expect(first.root.getByRole('status').filter({ hasText: 'Done: #1 Paint the shed.' })).toBeAttached()
 
-  await test.step('what happens while the network is away arrives afterwards, in a relayed tab too', async () => {
+  await test.step('what was missed arrives afterwards, in a relayed tab too, and from behind a login', async () => {
     for (const tab of tabs.slice(2)) await tab.page.close()
     await second.show('Board')
     await context.route('**/plugin/squad/**', (route) => route.abort())
     await dsh.reloadPlugin()
     for (const tab of [first, second]) await expect(tab.root).toContainText('Connection lost')
     await squad.create({ title: 'Made meanwhile', status: 'backlog' })
-    await context.unrouteAll()
+    await context.addCookies([{ name: 'login', value: 'yes', url: dsh.url }])
+    await context.route('**/plugin/squad/**', async (route) =>
+      (await route.request().headerValue('cookie')) ? route.continue() : route.fulfill({ status: 401 }),
+    )
     for (const tab of [first, second]) {
       await expect(tab.card(2)).toBeVisible()
       await expect(tab.root).not.toContainText('Connection lost')

@@ -1,3 +1,4 @@
+import { EventSource, type FetchLike } from 'eventsource'
 import { createStore, type StoreApi } from 'zustand/vanilla'
 import type { StreamMessage } from '../../src-host/contract/squad.ts'
 import { ROUTES } from './base.ts'
@@ -89,13 +90,22 @@ export function createStream(): Stream {
   }
 }
 
+/**
+ * DSH holds one of the browser's six connections in every tab. Requests without cookies have six of their own, so the
+ * stream takes none from DSH, unless DSH or a proxy wants a login.
+ */
+const fetchApart: FetchLike = async (url, init) => {
+  const response = await fetch(url, { ...init, credentials: 'omit', redirect: 'manual' })
+  return response.ok ? response : fetch(url, { ...init, credentials: 'same-origin' })
+}
+
 /** Reconnects by itself, since EventSource gives up for good on an error status. Each `hello` starts a catch-up. */
 function connect(deliver: (signal: Signal) => void): () => void {
   let source: EventSource
   let timer: number | undefined
   let delay = FIRST_RETRY_MS
   function attempt(): void {
-    source = new EventSource(`${ROUTES}events`)
+    source = new EventSource(new URL(`${ROUTES}events`, location.href), { fetch: fetchApart })
     source.addEventListener('message', ({ data }: MessageEvent<string>) => {
       delay = FIRST_RETRY_MS
       deliver(JSON.parse(data))

@@ -58,7 +58,7 @@ export function DefaultsForm({ items }: DefaultsView) {
           onChange={(value) => setEdits({ ...edits, [item.name]: value })}
         />
       ))}
-      <div className={css.save} data-pending={edited.length > 0 || undefined}>
+      <div className={css.save} data-pinned={edited.length > 0 || save.isSuccess || undefined}>
         {save.error && <Notice tone="red">{errorMessage(save.error)}</Notice>}
         <output className={css.hint}>{edited.length > 0 ? t.unsaved : save.isSuccess && t.saved}</output>
         <Button type="submit" variant="primary" disabled={edited.length === 0} aria-busy={save.isPending}>
