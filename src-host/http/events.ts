@@ -62,8 +62,9 @@ export async function streamEvents(engine: Engine, stream: SSEStreamingApi, { sq
         keepAliveDue = false
         await stream.write(': keep-alive\n\n')
       }
+      // The pause follows a send, so that a lone change goes out at once and a burst is gathered.
+      await sleep(messages.length > 0 ? COALESCE_MS : 0)
       if (rows.length < EVENTS_PER_READ) await woken.promise
-      await sleep(COALESCE_MS)
     }
   } catch (error) {
     engine.report(error)
