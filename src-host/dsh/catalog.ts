@@ -28,6 +28,17 @@ export function followCatalog(ctx: Context, log: (error: unknown) => void): Pick
     }
   }
 
+  let current: Catalog | undefined
+  function readCatalog(): Catalog {
+    const selection = find(ctx, 'agentDefaultModel')?.currentSelection()
+    return {
+      ...listed,
+      tools,
+      workspaces: (find(ctx, 'workspaceRegistry')?.list() ?? []).map(({ title, path }) => ({ name: title, path })),
+      default_model: selection ? `${selection.provider}/${selection.model}` : null,
+    }
+  }
+
   const refresh = () => void listModelsAndPresets().catch(log)
   ctx.on('llm/adapters-updated', refresh)
   ctx.inject(['llm'], refresh)
@@ -45,13 +56,9 @@ export function followCatalog(ctx: Context, log: (error: unknown) => void): Pick
       tools = (seen ?? toolsIn(registry, undefined)).map(({ name }) => name)
     },
     catalog() {
-      const selection = find(ctx, 'agentDefaultModel')?.currentSelection()
-      return {
-        ...listed,
-        tools,
-        workspaces: (find(ctx, 'workspaceRegistry')?.list() ?? []).map(({ title, path }) => ({ name: title, path })),
-        default_model: selection ? `${selection.provider}/${selection.model}` : null,
-      }
+      // Asking DSH is slow, and one transaction may ask for every task of a plan.
+      if (!current) queueMicrotask(() => (current = undefined))
+      return (current ??= readCatalog())
     },
   }
 }
