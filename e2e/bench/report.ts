@@ -1,6 +1,6 @@
 /** Writes the figures into docs/performance.md. */
 import { readFile, writeFile } from 'node:fs/promises'
-import { availableParallelism, cpus, totalmem, type } from 'node:os'
+import { availableParallelism, cpus, loadavg, totalmem, type } from 'node:os'
 import { basename, join } from 'node:path'
 import * as prettier from 'prettier'
 import { REPO } from '../harness/paths.ts'
@@ -16,7 +16,7 @@ export function describeRun(args: string[]): string {
   const command = ['npm run bench', ...(args.length > 0 ? ['--'] : []), ...args.map((arg) => basename(arg))].join(' ')
   const machine = `${availableParallelism()} cores (${cpus()[0]?.model.trim()}), ${Math.round(totalmem() / 2 ** 30)} GiB, ${type()}`
   const software = `Node ${process.versions.node}, DSH ${runtime.dependencies['@deepseek-ai/dsh']}`
-  return `Measured with ${code(command)} on ${machine}, ${software}. The run took ${Math.round(process.uptime())} s.`
+  return `Measured with ${code(command)} on ${machine}, ${software}. The run took ${Math.round(process.uptime())} s, at a load average of ${loadavg()[1]?.toFixed(1)}.`
 }
 
 export async function publish(figures: string): Promise<void> {
