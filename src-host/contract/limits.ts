@@ -4,6 +4,8 @@ export const LIMITS = {
   titleCharacters: 300,
   textBytes: 100 * 1024,
   tasksPerCall: 1_000,
+  /** More would hold DSH's event loop past 50 ms. */
+  statusChangesPerCall: 500,
   dependenciesPerTask: 1_000,
   scopesPerTask: 100,
   labelsPerTask: 20,

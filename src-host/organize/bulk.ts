@@ -70,6 +70,12 @@ export const taskBulk = defineCommand({
     if (Object.keys(change).length === 0) {
       throw new SquadError('invalid_input', `Say what to change: ${Object.keys(Change.shape).join(', ')}.`)
     }
+    if (change.status && ids.length > LIMITS.statusChangesPerCall) {
+      throw new SquadError(
+        'limit_reached',
+        `At most ${LIMITS.statusChangesPerCall} tasks change status at once. Choose fewer.`,
+      )
+    }
     const tasks = [...new Map(ids.map((ref) => snapshot(tx, ref)).map((task) => [task.id, task])).values()]
     for (const { id } of tasks) applyChange(tx, id, change)
     const steps = tasks.flatMap((before) => {
