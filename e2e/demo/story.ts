@@ -5,7 +5,7 @@ export const CHAT_ID = 'session-squad-demo'
 export const OFFICE = 'office'
 export const PROJECTS = ['shop-api', 'shop-web', 'shop-docs']
 
-export const REAL_MODEL_HINT = 'For a real model, set DEEPSEEK_API_KEY and run npm start again.'
+const REAL_MODEL_HINT = 'For a real model, set DEEPSEEK_API_KEY and run npm start again.'
 export const NOTICE = `Scripted demo: the model follows a script; the workers, tools and edits are real. ${REAL_MODEL_HINT}`
 export const OFF_SCRIPT = `The model in this demo is scripted and cannot do that. ${REAL_MODEL_HINT}`
 

@@ -6,8 +6,6 @@ import { DshClient } from './client.ts'
 import { SCRATCH, TEMPLATE_HOME } from './paths.ts'
 import { DshProcess, freePort, scriptedEnv } from './process.ts'
 
-export { ApiError } from './client.ts'
-
 type Config = Record<string, unknown>
 
 export interface DshOptions {

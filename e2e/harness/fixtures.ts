@@ -4,7 +4,7 @@ import { Dsh, type DshOptions } from './dsh.ts'
 import { ScriptedModel } from './model.ts'
 
 export { expect } from '@playwright/test'
-export { ApiError, NO_MODEL_RETRIES } from './dsh.ts'
+export { NO_MODEL_RETRIES } from './dsh.ts'
 export { bash, call, gate, hang, httpError, report, say } from './replies.ts'
 export { eventually, startSquad } from './squad.ts'
 

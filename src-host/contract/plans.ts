@@ -18,7 +18,7 @@ export const Budget = z.strictObject({
 export type Budget = z.output<typeof Budget>
 
 export const objective = input.shortText(PLAN_LIMITS.objectiveCharacters)
-export const criteria = input.listOf(input.line(500), REVIEW_LIMITS.criteria)
+const criteria = input.listOf(input.line(500), REVIEW_LIMITS.criteria)
 export const scopes = input.listOf(input.line(500), LIMITS.scopesPerTask)
 const links = input.listOf(input.taskRef.transform(String), PLAN_LIMITS.tasks).default([])
 

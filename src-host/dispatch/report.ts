@@ -51,7 +51,7 @@ export const report = defineCommand({
   render: ({ id }) => `Report on #${id} saved.`,
 })
 
-export function refusalForFailedCall(tool: string): string {
+function refusalForFailedCall(tool: string): string {
   return `Your report was not accepted, because your ${tool} call in the same step failed. Deal with that, then call squad_report again, on its own.`
 }
 
@@ -87,12 +87,12 @@ export function confirmReport(
   return failedCall && refusalForFailedCall(failedCall)
 }
 
-export function reportOf(tx: Tx, attempt: Attempt): Report {
+function reportOf(tx: Tx, attempt: Attempt): Report {
   return JSON.parse(String(attemptTexts(tx, attempt.id).report)) as Report
 }
 
 /** A report as the task's result. */
-export function resultOf({ summary, artifacts }: Report): string {
+function resultOf({ summary, artifacts }: Report): string {
   return paragraphs(summary, artifacts.length > 0 && `Files: ${listed(artifacts, 200)}`)
 }
 

@@ -5,7 +5,7 @@ import type { AskKind } from '../engine/types.ts'
 import { attemptIfActive, updateAttempt } from './attempts.ts'
 
 /** An ask about an attempt that has come to a halt. Any answer but `accept` and `cancel` sets it going again. */
-export function stallKind(kind: string): AskKind {
+function stallKind(kind: string): AskKind {
   return {
     kind,
     freeText: true,

@@ -33,7 +33,7 @@ export function describeTerms(view: View, task: Task, dossier: Dossier): string 
   return text || undefined
 }
 
-export function describeRun({ command, outcome, exit_code, timed_out, duration_ms }: CheckRun): string {
+function describeRun({ command, outcome, exit_code, timed_out, duration_ms }: CheckRun): string {
   const ending = timed_out
     ? `timed out after ${Math.round(duration_ms / 1000)} s`
     : exit_code === null

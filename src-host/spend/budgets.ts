@@ -2,7 +2,7 @@ import { QUANTITIES, type Allowance, type BudgetScope, type Gauge, type SpendLim
 import type { Tx, View } from '../engine/types.ts'
 import { ALL_TIME, COST_UNITS, dayOf, lineageOf, usageOf, WEIGHTED_TOKENS } from './totals.ts'
 
-export const DEFAULT_LIMITS: SpendLimits = {
+const DEFAULT_LIMITS: SpendLimits = {
   task: { tokens: 10_000_000, requests: 300, cost: null },
   // As much as the squad, so that it never matters how few workers share a day's work.
   worker: { tokens: 100_000_000, requests: 5_000, cost: null },

@@ -36,8 +36,8 @@ export function useRoute<Answer>(path: string, params?: Params) {
 const items = <Item>(answer: { items: Item[] }) => answer.items
 
 export const rosterQuery = (squad: string) => routeQuery<{ items: WorkerView[] }>('roster', squad)
-export const asksQuery = (squad: string) => routeQuery<{ items: AskView[] }>('asks', squad)
-export const taskQuery = (squad: string, id: number) => routeQuery<TaskDetail>(`tasks/${id}`, squad)
+const asksQuery = (squad: string) => routeQuery<{ items: AskView[] }>('asks', squad)
+const taskQuery = (squad: string, id: number) => routeQuery<TaskDetail>(`tasks/${id}`, squad)
 
 export const defaultsQuery = routeQuery<DefaultsView>('settings', null)
 

@@ -15,7 +15,7 @@ import { useDebounced, useDraft } from '../ui/hooks.ts'
 import { Empty, Loaded } from '../ui/states.tsx'
 import { useText } from '../ui/text.ts'
 import { text as workerText } from '../workers/locales.ts'
-import { AddWorkerDialog } from '../workers/worker-dialogs.tsx'
+import { addWorker } from '../workers/worker-dialogs.tsx'
 import css from './board.module.css'
 import { Dragging } from './Dragging.tsx'
 import { ActiveFilters, FilterMenu } from './FilterMenu.tsx'
@@ -32,7 +32,6 @@ const SEARCH_DELAY_MS = 150
 
 export const SEARCH_ID = 'squad-search'
 
-export const addWorker = () => showDialog(<AddWorkerDialog />)
 export const addTask = () => showDialog(<NewTaskDialog />)
 
 export function Board() {

@@ -15,7 +15,7 @@ export type Lane = { id: string } & ({ worker: WorkerView | null } | { status: T
 
 /** In a worker's lane these fold away. A failed task still needs a decision, so it stays in sight. */
 export const FOLDED_STATUSES: readonly TaskStatus[] = ['done', 'cancelled']
-export const OPEN_STATUSES = TASK_STATUSES.filter((status) => !FOLDED_STATUSES.includes(status))
+const OPEN_STATUSES = TASK_STATUSES.filter((status) => !FOLDED_STATUSES.includes(status))
 
 /** Where lanes are stacked, a long Unassigned would push every worker out of sight, so it goes last. */
 export const workerLanes = (workers: WorkerView[], stacked = false): Lane[] =>

@@ -73,7 +73,7 @@ function VerbatimDetail({ ask }: { ask: AskView }) {
 }
 
 /** The usual way to answer: a button for each option, and a field if the ask takes free text. */
-export function OptionsAndText({ ask, busy, onAnswer }: AnswerProps) {
+function OptionsAndText({ ask, busy, onAnswer }: AnswerProps) {
   const t = useText(text)
   const { options } = useAskKind(ask.kind)
   const [draft, setDraft] = useDraft(`ask:${useSquadName()}:${ask.id}`)

@@ -2,11 +2,11 @@ import { useQuery } from '@tanstack/react-query'
 import { ChartColumn, Download, Gauge, Tag } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import { QUANTITIES, type ErrorGroup, type Quantity, type SpendView } from '../../src-host/contract/spend.ts'
-import { ROUTES } from '../api/base.ts'
 import { routeQuery, useSquadName } from '../api/queries.ts'
 import { showDialog } from '../shell/navigation.ts'
 import { Button } from '../ui/Button.tsx'
 import { Segmented } from '../ui/fields.tsx'
+import { saveFile } from '../ui/files.tsx'
 import { useActorName, useElapsed } from '../ui/format.ts'
 import { Chip, Verbatim } from '../ui/marks.tsx'
 import { Empty, Loaded } from '../ui/states.tsx'
@@ -44,7 +44,7 @@ export function Spend() {
               <Segmented label={t.period} value={days} choices={periods} onChange={setDays} />
               <div>
                 <Editors spend={spend} />
-                <Button icon={Download} onClick={() => download(squad)}>
+                <Button icon={Download} onClick={() => saveFile('spend/export', { squad })}>
                   {t.exportCsv}
                 </Button>
               </div>
@@ -58,11 +58,6 @@ export function Spend() {
 }
 
 /** The browser streams the file to disk, however long the ledger is. */
-function download(squad: string): void {
-  const href = `${ROUTES}spend/export?${new URLSearchParams({ squad })}`
-  Object.assign(document.createElement('a'), { href, download: '' }).click()
-}
-
 function Editors({ spend }: { spend: SpendView }) {
   const t = useText(text)
   const models = spend.by_model.map(({ model }) => model)

@@ -62,7 +62,7 @@ export function WorkerHeading({ worker }: { worker: WorkerView }) {
 
 const Elapsed = ({ since }: { since: number }) => useElapsed(since)
 
-export function WorkerMenuItems({ worker }: { worker: WorkerView }) {
+function WorkerMenuItems({ worker }: { worker: WorkerView }) {
   const t = useText(text)
   const openChat = useOpenChat()
   const stop = useAction('stop')

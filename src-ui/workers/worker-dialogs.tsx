@@ -4,7 +4,7 @@ import type { PersonaSummary } from '../../src-host/contract/personas.ts'
 import type { Access } from '../../src-host/contract/squad.ts'
 import { useCommand } from '../api/commands.ts'
 import { Contributions } from '../shell/Contributions.tsx'
-import { closeDialog } from '../shell/navigation.ts'
+import { closeDialog, showDialog } from '../shell/navigation.ts'
 import { FormDialog } from '../ui/dialogs.tsx'
 import { Field, FieldRow, Input } from '../ui/fields.tsx'
 import { useExtraFields, useForm } from '../ui/hooks.ts'
@@ -14,7 +14,9 @@ import { text } from './locales.ts'
 import { ProjectField, useProjects } from './ProjectField.tsx'
 import { AccessField, ModelFields, PersonaField } from './setup-fields.tsx'
 
-export function AddWorkerDialog() {
+export const addWorker = () => showDialog(<AddWorkerDialog />)
+
+function AddWorkerDialog() {
   const t = useText(text)
   const projects = useProjects()
   const spawn = useCommand('spawn')
