@@ -6,9 +6,10 @@ import { Button } from '../ui/Button.tsx'
 import { Segmented } from '../ui/fields.tsx'
 import { useText } from '../ui/text.ts'
 import { text as workerText } from '../workers/locales.ts'
+import { addWorker } from '../workers/worker-dialogs.tsx'
 import { text } from './locales.ts'
 import css from './roster.module.css'
-import { addWorker, Workers } from './Workers.tsx'
+import { Workers } from './Workers.tsx'
 
 const PARTS = ['workers', 'personas', 'teams'] as const
 type Part = (typeof PARTS)[number]

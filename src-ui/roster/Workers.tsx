@@ -4,19 +4,18 @@ import type { WorkerView } from '../../src-host/contract/squad.ts'
 import { useRoster } from '../api/queries.ts'
 import { useLanguage } from '../dsh/context.ts'
 import { Contributions } from '../shell/Contributions.tsx'
-import { showDialog, showTask } from '../shell/navigation.ts'
+import { showTask } from '../shell/navigation.ts'
+import { useAmounts, useBudgets } from '../spend/amounts.ts'
 import { Button } from '../ui/Button.tsx'
 import { Empty, Loaded } from '../ui/states.tsx'
 import { useText } from '../ui/text.ts'
 import { useActivityText } from '../workers/activity.ts'
 import { text as workerText } from '../workers/locales.ts'
-import { AddWorkerDialog } from '../workers/worker-dialogs.tsx'
+import { addWorker } from '../workers/worker-dialogs.tsx'
 import { WorkerHeading } from '../workers/WorkerHeading.tsx'
 import { DelegationControls } from './Delegation.tsx'
 import { text } from './locales.ts'
 import css from './roster.module.css'
-
-export const addWorker = () => showDialog(<AddWorkerDialog />)
 
 export function Workers({ onShowTeams }: { onShowTeams: () => void }) {
   const t = useText(text)
@@ -50,6 +49,7 @@ const WorkerRow = memo(function WorkerRow({ worker }: { worker: WorkerView }) {
   const t = useText(text)
   const language = useLanguage()
   const activity = useActivityText(worker.name)
+  const amounts = useAmounts(useBudgets()?.currency)
   const { task, model, spend, context_tokens: context, counts } = worker
   const tokens = (count: number | null | undefined) =>
     count ? (
@@ -76,7 +76,15 @@ const WorkerRow = memo(function WorkerRow({ worker }: { worker: WorkerView }) {
           <span title={model}>{model.slice(model.indexOf('/') + 1)}</span>
         </Fact>
         <Fact label={t.spend}>
-          <span title={spend && t.requests(spend.requests)}>{tokens(spend?.tokens)}</span>
+          <span title={spend && t.requests(spend.requests)}>
+            {spend?.cost ? (
+              <>
+                {amounts.of('cost', spend.cost)} <span className={css.unit}>· {tokens(spend.tokens)}</span>
+              </>
+            ) : (
+              tokens(spend?.tokens)
+            )}
+          </span>
         </Fact>
         <Fact label={t.context}>{tokens(context)}</Fact>
       </dl>

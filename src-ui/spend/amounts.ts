@@ -1,4 +1,11 @@
-import { WARNING_SHARE, type Gauge, type Quantity, type Usage } from '../../src-host/contract/spend.ts'
+import {
+  WARNING_SHARE,
+  type BudgetsView,
+  type Gauge,
+  type Quantity,
+  type Usage,
+} from '../../src-host/contract/spend.ts'
+import { useRoute } from '../api/queries.ts'
 import type { Language } from '../dsh/client.ts'
 import { useLanguage } from '../dsh/context.ts'
 import type { Tone } from '../ui/marks.tsx'
@@ -33,6 +40,8 @@ export function amountsIn(language: Language, currency?: string) {
 }
 
 export const useAmounts = (currency?: string) => amountsIn(useLanguage(), currency)
+
+export const useBudgets = () => useRoute<BudgetsView>('spend/budgets').data
 
 export const fullness = ({ used, limit }: Gauge) => used / limit
 

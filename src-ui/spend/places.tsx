@@ -1,4 +1,4 @@
-import { WARNING_SHARE, type BudgetsView, type TaskSpend } from '../../src-host/contract/spend.ts'
+import { WARNING_SHARE, type TaskSpend } from '../../src-host/contract/spend.ts'
 import { useRoute } from '../api/queries.ts'
 import type { Places } from '../shell/feature.ts'
 import { showView, useCompact } from '../shell/navigation.ts'
@@ -6,7 +6,7 @@ import { DrawerSection } from '../ui/dialogs.tsx'
 import { Chip, Meter } from '../ui/marks.tsx'
 import { Notice } from '../ui/states.tsx'
 import { useText } from '../ui/text.ts'
-import { fullestFirst, fullness, toneOf, useAmounts } from './amounts.ts'
+import { fullestFirst, fullness, toneOf, useAmounts, useBudgets } from './amounts.ts'
 import { Budgets } from './Budgets.tsx'
 import { text } from './locales.ts'
 import css from './spend.module.css'
@@ -15,8 +15,6 @@ import { Totals } from './Totals.tsx'
 // Spend as it shows outside its own view.
 
 export const VIEW_ID = 'spend'
-
-const useBudgets = () => useRoute<BudgetsView>('spend/budgets').data
 
 /** The squad's day against whichever of its limits is nearest. */
 export function SpendToday() {
