@@ -70,7 +70,9 @@ export class Panel {
   }
 
   async expectAccessible(): Promise<void> {
-    const { violations } = await new AxeBuilder({ page: this.page }).include('[data-squad]').analyze()
+    // An open menu's focus guards pass the focus on at once, which axe can't see.
+    const axe = new AxeBuilder({ page: this.page }).include('[data-squad]').exclude('[data-base-ui-focus-guard]')
+    const { violations } = await axe.analyze()
     expect(
       violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`)),
     ).toEqual([])

@@ -65,4 +65,14 @@ test('the person sets limits and prices, is warned, reads the spend, raises a li
 
   const [download] = await Promise.all([page.waitForEvent('download'), panel.button('Export CSV').click()])
   expect((await readFile(await download.path(), 'utf8')).match(/,ada,/g)).toHaveLength(6)
+
+  await panel.root.getByRole('tab', { name: 'Roster' }).click()
+  const ada = panel.root.getByRole('listitem', { name: 'ada' })
+  await expect(ada).toContainText('$1.80 · 1.3M tokens')
+  await ada.locator('[aria-haspopup=menu]').first().click()
+  await expect(page.getByRole('menu')).toBeVisible()
+  await panel.expectAccessible()
+  await page.keyboard.press('Tab')
+  await expect(page.getByRole('menu')).toBeHidden()
+  await expect(page.locator('[data-base-ui-focus-guard]:focus')).toHaveCount(0)
 })
