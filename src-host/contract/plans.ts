@@ -218,8 +218,8 @@ export type Recovery = (typeof TASK_RECOVERIES)[number] | (typeof RUN_RECOVERIES
 export interface RecoveryEffect {
   task: number
   title: string
-  /** `wait`: left as it is, but it can't start. */
-  change: 'stop' | 'redo' | 'cancel' | 'wait'
+  /** `wait`: left as it is, but it can't start. `extend`: the run gets its time again. */
+  change: 'extend' | 'stop' | 'redo' | 'cancel' | 'wait'
 }
 
 export interface RecipeView {

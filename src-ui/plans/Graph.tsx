@@ -114,7 +114,7 @@ function LazyCanvas(props: canvas.CanvasProps) {
   const t = useText(text)
   const bundle = useQuery({ queryKey: ['canvas'], queryFn: loadCanvas, structuralSharing: false })
   return (
-    <div className={css.frame}>
+    <div className={css.frame} data-canvas>
       <div className={css.canvas}>
         <Loaded query={bundle}>{({ Canvas }) => <Canvas {...props} />}</Loaded>
       </div>

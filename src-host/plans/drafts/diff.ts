@@ -4,7 +4,7 @@ import { readPlan, type PlanRow } from './store.ts'
 
 function spell(value: unknown): string {
   if (value == null) return ''
-  if (Array.isArray(value)) return value.map(spell).join('\n')
+  if (Array.isArray(value)) return value.map(spell).join(', ')
   if (typeof value !== 'object') return String(value)
   return Object.keys(value).length === 0 ? '' : JSON.stringify(value)
 }

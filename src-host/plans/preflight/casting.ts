@@ -49,6 +49,7 @@ export class Caster {
   readonly #findings: Findings
   readonly #roles: readonly PlanRole[]
   readonly #workers: Worker[]
+  readonly #hires = new Map<string, Place>()
   readonly #folders = new Map<string, string>()
 
   constructor(view: View, findings: Findings, roles: readonly PlanRole[]) {
@@ -113,7 +114,15 @@ export class Caster {
     return folder
   }
 
+  /** Judged once for each role and folder, however many tasks there are. */
   hire(task: PlanTask, role: PlanRole, project: string): Place | undefined {
+    const key = `${this.#roles.indexOf(role)}\n${role.name}\n${role.persona === undefined}\n${project}`
+    const place = this.#hires.get(key) ?? this.#judge(task, role, project)
+    if (place) this.#hires.set(key, place)
+    return place
+  }
+
+  #judge(task: PlanTask, role: PlanRole, project: string): Place | undefined {
     const view = this.#view
     const findings = this.#findings
     const tasks = [task.key]

@@ -38,11 +38,10 @@ function runEffects(view: View, run: Run, action: Recovery): RecoveryEffect[] | 
       'stop',
       tasks.filter((task) => activeAttempt(view, task.id)),
     )
-  if (action === 'resume')
-    return as(
-      'redo',
-      tasks.filter(({ status }) => status === 'backlog'),
-    )
+  if (action === 'resume') {
+    const parked = tasks.filter(({ status }) => status === 'backlog')
+    return [...as('extend', run.timed_out ? [getTask(view, run.task_id)] : []), ...as('redo', parked)]
+  }
   if (action === 'cancel_run') return as('cancel', [getTask(view, run.task_id), ...tasks].filter(isLeft))
   return undefined
 }
@@ -99,11 +98,10 @@ export const planRecover = defineCommand({
     const unseen = effects.find(({ task }) => !confirmed.includes(task))
     if (unseen)
       throw new SquadError('conflict', `That would now affect #${unseen.task} too. Look at the preview again.`)
-    const run = getRun(tx, request.run)
-    if (request.action === 'resume' && run.timed_out) extend(tx, run)
     for (const { task: id, change } of effects.toReversed()) {
       const task = getTask(tx, id)
-      if (change === 'stop') parkTask(tx, task, { code: 'stopped', by: tx.actor })
+      if (change === 'extend') extend(tx, getRun(tx, request.run))
+      else if (change === 'stop') parkTask(tx, task, { code: 'stopped', by: tx.actor })
       else (change === 'cancel' ? cancelTask : requeueTask)(tx, task)
     }
     if (note && request.task !== undefined) amendTask(tx, getTask(tx, request.task), note)

@@ -1,6 +1,8 @@
 /** A bundle of its own, so that the board does not wait for it. It shares only React with the panel. */
 import {
+  BaseEdge,
   Controls,
+  getBezierPath,
   Handle,
   MarkerType,
   MiniMap,
@@ -9,6 +11,7 @@ import {
   useOptionsStore,
   useViewportStore,
   type Edge,
+  type EdgeProps,
   type Node,
   type NodeProps,
 } from '@xyflow/react'
@@ -16,7 +19,7 @@ import '@xyflow/react/dist/base.css'
 import { useLayoutEffect, useMemo, type ReactNode } from 'react'
 import { mountStyles } from '../../dsh/styles.ts'
 import css from './canvas.module.css'
-import { CARD, layOut } from './layout.ts'
+import { CARD, detour, layOut } from './layout.ts'
 
 export interface Link {
   from: string
@@ -61,6 +64,12 @@ function TaskNode({ data, isConnectable }: NodeProps<Content>) {
 
 const WaveNode = ({ data }: NodeProps<Content>) => <div className={css.wave}>{data.content}</div>
 
+function LinkEdge(edge: EdgeProps) {
+  const path = detour({ x: edge.sourceX, y: edge.sourceY }, { x: edge.targetX, y: edge.targetY })
+  return <BaseEdge path={path ?? getBezierPath(edge)[0]} markerEnd={edge.markerEnd} interactionWidth={12} />
+}
+
+const EDGE_TYPES = { default: LinkEdge }
 const NODE_TYPES = { task: TaskNode, wave: WaveNode }
 
 /** Frames the graph as it opens, and again when its size or the canvas's changes. */
@@ -126,6 +135,7 @@ export function Canvas({ waves, links, criticalPath, labels, card, onConnect, on
       nodes={nodes}
       edges={edges}
       nodeTypes={NODE_TYPES}
+      edgeTypes={EDGE_TYPES}
       minZoom={0.1}
       maxZoom={1.5}
       nodesDraggable={false}

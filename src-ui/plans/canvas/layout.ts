@@ -3,7 +3,10 @@ import dagre from '@dagrejs/dagre'
 export const CARD = { width: 188, height: 68 }
 const GAP = { wave: 56, column: 14, row: 14 }
 const HEADING = 30
-const FEWEST_ROWS = 6
+/** A wave of up to this many tasks is one column. */
+const FEWEST_ROWS = 20
+/** In a taller graph a centred card could be out of sight when it opens. */
+const MOST_ROWS_CENTRED = 5
 
 export interface Box {
   x: number
@@ -36,7 +39,8 @@ export function layOut(waves: string[][], links: readonly { from: string; to: st
   const cards = new Map<string, { x: number; y: number }>()
   let left = 0
   const bands = orderWaves(waves, links).map((keys): Box => {
-    const top = HEADING + (Math.max(rows - keys.length, 0) * rowHeight) / 2
+    // Whole rows, so that the gaps between them stay free for links.
+    const top = HEADING + (rows > MOST_ROWS_CENTRED ? 0 : Math.floor((rows - keys.length) / 2) * rowHeight)
     for (const [index, key] of keys.entries())
       cards.set(key, {
         x: left + GAP.column + Math.floor(index / rows) * columnWidth,
@@ -52,4 +56,11 @@ export function layOut(waves: string[][], links: readonly { from: string; to: st
     return band
   })
   return { cards, bands }
+}
+
+/** A link that would cross cards runs along the gap under its source's row. Undefined for one that would not. */
+export function detour(from: { x: number; y: number }, to: { x: number; y: number }): string | undefined {
+  if (to.x > from.x && to.x - from.x < CARD.width) return undefined
+  const gap = from.y + (CARD.height + GAP.row) / 2
+  return `M${from.x},${from.y} h4 V${gap} H${to.x - 12} V${to.y} H${to.x}`
 }

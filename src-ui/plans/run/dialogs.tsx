@@ -63,7 +63,7 @@ export function StartDialog({
   )
 }
 
-const EFFECT_TONES = { stop: 'amber', redo: 'blue', cancel: 'red', wait: 'neutral' } as const
+const EFFECT_TONES = { extend: 'blue', stop: 'amber', redo: 'blue', cancel: 'red', wait: 'neutral' } as const
 
 /** Shows what an action would change, as the run moves on, and then changes no more than that. */
 export function RecoveryDialog({ run, action, task }: { run: number; action: Recovery; task?: number }) {

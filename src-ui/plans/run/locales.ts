@@ -45,7 +45,13 @@ export const text = localized(
     recipeHint: 'Each use starts a new draft, which goes through preflight and approval again.',
     recipeName: 'Name',
     recipeSaved: 'Saved as a recipe',
-    effects: { stop: 'Stops', redo: 'Runs', cancel: 'Is cancelled', wait: 'Has to wait' },
+    effects: {
+      extend: 'Gets its time again',
+      stop: 'Stops',
+      redo: 'Runs',
+      cancel: 'Is cancelled',
+      wait: 'Has to wait',
+    },
     recoveries: {
       stop: 'Stop',
       retry: 'Retry',
@@ -110,7 +116,7 @@ export const text = localized(
     recipeHint: '每次使用都会新建草稿，并需重新预检和批准。',
     recipeName: '名称',
     recipeSaved: '已保存为配方',
-    effects: { stop: '将停止', redo: '将执行', cancel: '将取消', wait: '需等待' },
+    effects: { extend: '重新计时', stop: '将停止', redo: '将执行', cancel: '将取消', wait: '需等待' },
     recoveries: {
       stop: '停止',
       retry: '重试',
