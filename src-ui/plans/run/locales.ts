@@ -100,7 +100,7 @@ export const text = localized(
     save: '保存',
     note: '需要改进之处',
     noEffect: '此操作目前不会产生任何变化。',
-    timedOut: '本次运行已超时。可以恢复，或在收件箱中答复。',
+    timedOut: '本次运行已超时。可以恢复，或在“问我”中答复。',
     needsYou: '待你批准',
     progress: '进度',
     done: (done, all) => `已完成 ${done}/${all}`,
