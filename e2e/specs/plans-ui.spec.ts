@@ -63,7 +63,12 @@ test('a goal becomes a plan that the person corrects, approves, runs and compare
     await page.keyboard.press('ControlOrMeta+z')
     await expect(link('ship', 'survey')).toHaveCount(0)
     await expect(findings).toHaveCount(0)
-    await link('survey', 'docs').click()
+    // A level line has no height, which Playwright takes for invisible.
+    await expect(async () => {
+      const { x, y, width, height } = await link('survey', 'docs').evaluate((line) => line.getBoundingClientRect())
+      await page.mouse.click(x + width / 2, y + height / 2)
+      await expect(dialog('Link')).toBeVisible({ timeout: 2_000 })
+    }).toPass({ timeout: 20_000 })
     await panel.button('Delete link', dialog('Link')).click()
     await expect(link('survey', 'docs')).toHaveCount(0)
   })
