@@ -209,6 +209,11 @@ test('isolation is offered to writers that take turns; work that fails only once
   await squad.command('task_move', { id: 'right', status: 'done' })
   await squad.until('right', 'done')
 
+  const original = git(top, 'rev-parse', 'HEAD')
+  git(top, 'commit', '--quiet', '--amend', '--message', 'Reworded')
+  await expect(squad.command('merge', { project: folder })).rejects.toThrow('would bring that along')
+  git(top, 'reset', '--quiet', original)
+
   await writeFile(join(top, 'other.txt'), 'committed meanwhile')
   git(top, 'commit', '--quiet', '--all', '--message', 'Mine')
   await writeFile(join(folder, 'a.txt'), 'uncommitted')

@@ -151,7 +151,8 @@ export class Db {
 
   #prepare(sql: string): Statement {
     let statement = this.#statements.get(sql)
-    if (!statement) this.#statements.set(sql, (statement = new Statement(this.#connection.prepare(withOpaqueParameters(sql)))))
+    if (!statement)
+      this.#statements.set(sql, (statement = new Statement(this.#connection.prepare(withOpaqueParameters(sql)))))
     return statement
   }
 }

@@ -68,6 +68,13 @@ export const merge = defineChore(
     const tip = await repository.squadTip()
     const head = await refs(['rev-parse', '--verify', 'HEAD'])
     if (await isAncestor(git, tip, head)) return `${branch} already has all the accepted work.`
+    const base = await refs(['rev-parse', '--verify', '--quiet', repository.baseRef], { mayDiffer: true })
+    if (base && !(await isAncestor(git, base, head))) {
+      const range = `${base.slice(0, 10)}..${squadBranch}`
+      refuse(
+        `The work builds on your commit ${base.slice(0, 10)}, which ${branch} does not have, and merging would bring that along. Switch to a branch that has it, or run "git cherry-pick ${range}" and then delete ${squadBranch}.`,
+      )
+    }
 
     let merged = tip
     if (!(await isAncestor(git, head, tip))) {

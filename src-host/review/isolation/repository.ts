@@ -44,6 +44,8 @@ export interface Repository extends RepositoryPaths, Source {
   move(branch: string, to: string, from: string | undefined): Promise<void>
   /** Follows the person's branch for as long as that holds all the accepted work. */
   squadTip(): Promise<string>
+  /** The ref of the person's commit that the squad branch last followed to. */
+  baseRef: string
 }
 
 /** The settings that shape files and commits, and name no program. */
@@ -96,6 +98,7 @@ async function connect(view: View, project: string, paths: RepositoryPaths): Pro
   await copyExcludes(commonDir, sealed.gitDir)
   const git = sealedGit(sealed)
   const squadBranch = `${paths.branches}/accepted`
+  const baseRef = `refs/${paths.branches}/base`
   const tip = async (branch: string) =>
     (await refs(['rev-parse', '--verify', '--quiet', `refs/heads/${branch}`], { mayDiffer: true })) || undefined
   const checkedOutIn = (branch: string) => refs(['for-each-ref', '--format=%(worktreepath)', `refs/heads/${branch}`])
@@ -108,6 +111,7 @@ async function connect(view: View, project: string, paths: RepositoryPaths): Pro
     ...paths,
     project,
     squadBranch,
+    baseRef,
     config,
     git,
     refs,
@@ -119,6 +123,7 @@ async function connect(view: View, project: string, paths: RepositoryPaths): Pro
       inTurn(`tip:${commonDir}`, async () => {
         const [own, persons] = await Promise.all([tip(squadBranch), refs(['rev-parse', '--verify', 'HEAD'])])
         if (own && (own === persons || !(await isAncestor(git, own, persons)))) return own
+        await refs(['update-ref', '--no-deref', baseRef, persons])
         await move(squadBranch, persons, own)
         return persons
       }),
