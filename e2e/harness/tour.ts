@@ -45,6 +45,7 @@ async function staff(squad: TestSquad): Promise<void> {
   await squad.command('prices_set', { prices: [{ provider, model, input: 1, output: 2 }] })
   await squad.command('limits_set', { squad: { requests: 900 } })
   await squad.command('review_limit', { limit: 9 })
+  await squad.command('settings_save', { model_retries: 3 })
   await squad.command('configure', { objective: 'Open the shop' })
   await squad.command('persona_save', { name: 'baker', prompt: 'You bake.', access: 'write' })
   await squad.command('project', { isolate: true, checks: [{ command: 'cat README.md' }] })
