@@ -75,8 +75,8 @@ test('without a key, the demo fixes three projects through a drag, a restart and
   await dsh.command('ask_answer', { id: question.id, answer: 'Euros' })
 
   await page.goto(dsh.url)
-  await expect(page.getByText('6 of 6 tasks are done.')).toHaveCount(1, { timeout: 60_000 })
-  await expect(page.getByText('Search ignores case. (api-spare)')).toBeVisible()
+  await expect(page.getByText('6 of 6 tasks are done.', { exact: true })).toHaveCount(1, { timeout: 60_000 })
+  await expect(page.getByRole('listitem').getByText('Search ignores case. (api-spare)')).toBeVisible()
   expect(await file('shop-api/total.mjs')).toContain('item.cents * item.quantity')
   expect(await file('shop-api/stock.mjs')).toContain('product.stock >= wanted')
   expect(await file('shop-api/search.mjs')).toContain('query.toLowerCase()')
