@@ -48,8 +48,15 @@ export const LaneView = memo(function LaneView({ lane }: { lane: Lane }) {
   }, [laneCards, lane.id, cards])
 
   const empty = loaded?.length === 0 && !query.hasNextPage
+  const slim = 'worker' in lane && !lane.worker && empty && counts && countOf(counts) === 0
   return (
-    <section ref={setElement} className={css.lane} aria-label={name} data-refuses={refusal ? '' : undefined}>
+    <section
+      ref={setElement}
+      className={css.lane}
+      aria-label={name}
+      data-refuses={refusal ? '' : undefined}
+      data-slim={slim ? '' : undefined}
+    >
       <div className={css.heading}>
         {'worker' in lane && lane.worker ? (
           <WorkerHeading worker={lane.worker} />
