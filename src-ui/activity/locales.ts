@@ -3,6 +3,7 @@ import { localized } from '../ui/text.ts'
 export const text = localized(
   {
     activity: 'Activity',
+    colon: ': ',
     who: 'Who',
     anyone: 'Anyone',
     topic: 'About',
@@ -50,6 +51,7 @@ export const text = localized(
   },
   {
     activity: '动态',
+    colon: '：',
     who: '操作者',
     anyone: '所有人',
     topic: '类别',
@@ -93,6 +95,6 @@ export const text = localized(
       cancelled: (count) => `取消 ${count} 项`,
       created: (count) => `新增 ${count} 项`,
     },
-    asksWait: (count) => `${count} 个问题等你回答`,
+    asksWait: (count) => `${count} 个提问等你回答`,
   },
 )

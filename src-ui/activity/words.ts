@@ -35,6 +35,6 @@ export function useDeed(): (item: ActivityItem) => [string, string] {
     const [before = '', after = ''] = wording
       .split('{task}')
       .map((part) => part.replace('{worker}', () => worker ?? t.nobody))
-    return [before + (task !== null && !wording.includes('{task}') ? ': ' : ''), after]
+    return [before + (task !== null && !wording.includes('{task}') ? t.colon : ''), after]
   }
 }
