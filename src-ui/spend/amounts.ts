@@ -31,10 +31,11 @@ export function amountsIn(language: Language, currency?: string) {
     [(uncounted > 0 ? atLeast : of)(quantity, used), of(quantity, limit)] as const
   return {
     of,
-    ratio,
     used: (quantity: Quantity, usage: Usage) =>
       quantity === 'cost' && usage.cost === null ? atLeast('cost', usage.known_cost) : of(quantity, usage[quantity]),
-    share: (gauge: Gauge) => t.share(...ratio(gauge), gauge.quantity),
+    share: (gauge: Gauge) => t.withUnit(t.share(...ratio(gauge)), gauge.quantity),
+    /** What is used, with its unit, where a meter shows the limit. */
+    brief: (gauge: Gauge) => t.withUnit(ratio(gauge)[0], gauge.quantity),
     owner: ({ scope, key }: Gauge) => t.owners[scope](key),
   }
 }

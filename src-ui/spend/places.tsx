@@ -30,7 +30,7 @@ export function SpendToday() {
       {gauge ? (
         <Meter
           tone={toneOf(gauge)}
-          label={compact ? amounts.ratio(gauge).join(' / ') : label}
+          label={compact ? amounts.brief(gauge) : label}
           value={gauge.used}
           max={gauge.limit}
         />
