@@ -23,7 +23,12 @@ export function Memory() {
   const owner = owners.some(({ value }) => value === view.owner) ? view.owner : EVERYONE
   const q = useDebounced(view.search.trim(), TYPING_PAUSE_MS)
   const addNote = (
-    <Button icon={Plus} className={css.add} onClick={() => showDialog(<NoteDialog owner={owner || SHARED} />)}>
+    <Button
+      variant="primary"
+      icon={Plus}
+      className={css.add}
+      onClick={() => showDialog(<NoteDialog owner={owner || SHARED} />)}
+    >
       {t.newNote}
     </Button>
   )

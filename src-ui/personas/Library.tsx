@@ -26,7 +26,7 @@ export function LibraryTools() {
         accept=".md,.markdown,.txt"
         onRead={(files) => showDialog(<ImportPersonasDialog files={files} />)}
       />
-      <Button icon={Plus} onClick={() => showDialog(<PersonaDialog />)}>
+      <Button variant="primary" icon={Plus} onClick={() => showDialog(<PersonaDialog />)}>
         {t.newPersona}
       </Button>
     </>

@@ -32,7 +32,7 @@ export function Roster() {
         />
         <div className={css.tools}>
           {part === 'workers' && (
-            <Button icon={Plus} onClick={addWorker}>
+            <Button variant="primary" icon={Plus} onClick={addWorker}>
               {add}
             </Button>
           )}

@@ -19,7 +19,7 @@ import { text } from './locales.ts'
 import { showView, useLayout, useNavigation } from './navigation.ts'
 import css from './shell.module.css'
 
-const FEWEST_TABS = 3
+const FEWEST_TABS = 4
 /** Room for a tab and its badge on average, and for More with the button that opens Ask me. */
 const TAB_PX = 74
 const RESERVED_PX = 150
