@@ -20,7 +20,7 @@ export const text = localized(
   {
     squad: '小队',
     notifications: '通知',
-    notify: '有新的待处理事项时显示桌面通知',
+    notify: '有新的提问时显示桌面通知',
     notifyHint: '仅限此浏览器，且需保持 DSH 页面打开。日常工作不会触发通知。',
     blocked: '此浏览器禁止 DSH 发送通知。请在网站设置中允许后重试。',
     defaults: '默认值',
@@ -56,7 +56,7 @@ export const fieldText = localized<Record<DefaultName, [label: string, hint: str
     objective_rounds: ['目标的推进轮数', '达到此轮数后，小队会先询问你。'],
     burst_ms: ['汇总消息的时间', '之后唤醒协调者作决定。'],
     chat_grace_ms: ['你与成员交谈后的停顿', '之后会让它继续自己的任务。'],
-    escalate_ms: ['等待协调者回答的时间', '超时后问题会转给你。'],
+    escalate_ms: ['等待协调者回答的时间', '超时后提问会转给你。'],
     release_idle_ms: ['空闲成员留在内存中的时间', '仅在没有打开浏览器时释放。'],
     check_retries: ['检查失败后的重试次数', '退回给成员达到此次数后会询问你。'],
     check_timeout_ms: ['单项检查的时限', '同时受 DSH 自身的命令时限约束。'],
