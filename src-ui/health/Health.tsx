@@ -49,6 +49,7 @@ function Findings({ health }: { health: HostHealth }) {
   const [copy, setCopy] = useState<'done' | 'refused'>()
   const lacks = health.problems.flatMap(({ code, subject }) => (code.startsWith('missing_') ? [subject] : []))
   const running = !health.problems.some(({ code }) => code === 'not_running')
+  const isWell = health.ok && health.build === PANEL_BUILD.build
 
   async function copyDiagnostic(): Promise<void> {
     try {
@@ -67,7 +68,7 @@ function Findings({ health }: { health: HostHealth }) {
         <dt>{t.state}</dt>
         <dd>
           {connected ? (
-            <Chip tone={health.ok ? 'green' : 'red'}>{health.ok ? t.well : t.unwell}</Chip>
+            <Chip tone={isWell ? 'green' : 'red'}>{isWell ? t.well : t.unwell}</Chip>
           ) : (
             <Chip tone="amber">{t.disconnected}</Chip>
           )}
