@@ -12,6 +12,7 @@ export const CHAT = 'session-smoke' as SessionId
 
 const tasks = [1, 2, 3].map((id) => ({
   title: `Write file ${id}`,
+  assignee: id === 2 ? 'bob' : 'ann',
   write_scopes: [`${id}.txt`],
   checks: [{ command: `cat ${id}.txt` }],
   blocked_by: id === 3 ? [1, 2] : [],

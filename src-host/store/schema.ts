@@ -70,7 +70,7 @@ CREATE TABLE tasks (
   unread INTEGER NOT NULL DEFAULT 0,
   priority INTEGER NOT NULL DEFAULT 0,
   archived INTEGER NOT NULL DEFAULT 0,
-    vetoed INTEGER NOT NULL DEFAULT 0,
+  vetoed INTEGER NOT NULL DEFAULT 0,
   position REAL NOT NULL,
   revision INTEGER NOT NULL DEFAULT 1,
   parent_id INTEGER,
@@ -92,7 +92,7 @@ CREATE INDEX closed_by_lane ON tasks (squad_id, assignee, status, archived, posi
   WHERE status = 'done' OR status = 'cancelled';
 CREATE INDEX tasks_by_priority ON tasks (squad_id, priority, id) WHERE priority != 0;
 CREATE INDEX vetoed_tasks ON tasks (squad_id, id) WHERE vetoed = 1;
-  CREATE INDEX unread_tasks ON tasks (squad_id, id) WHERE unread = 1;
+CREATE INDEX unread_tasks ON tasks (squad_id, id) WHERE unread = 1;
 
 CREATE TABLE task_texts (
   squad_id INTEGER NOT NULL,
