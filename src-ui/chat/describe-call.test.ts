@@ -26,6 +26,14 @@ test('a call that has not succeeded links to nothing', () => {
   })
 })
 
+test('a summary is shown without its markdown', () => {
+  const summary =
+    '## Done\n\n- **shop-api**: fixed `a * b` in [the cart](https://example.com/1)\n- #4 touches src/**/*.ts'
+  expect(describe('squad_finish', { summary }, 'Closed.').gist).toBe(
+    'Done shop-api: fixed a * b in the cart #4 touches src/**/*.ts',
+  )
+})
+
 test.each([undefined, '{"tasks": [{"ti', 'null', '7', '{"tasks": [null], "name": {}, "summary": 3}'])(
   'arguments of %s make an empty card',
   (json) => expect(describeCall('squad_task_create', json, undefined)).toEqual({ links: [], more: 0, gist: '' }),

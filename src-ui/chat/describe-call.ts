@@ -11,6 +11,7 @@ export interface CallSummary {
 }
 
 const LINKS_SHOWN = 4
+const GIST_CHARACTERS = 600
 const NAMES_A_WORKER = ['squad_spawn', 'squad_assign', 'squad_stop', 'squad_resume']
 const RESULT_NAMES_A_TASK = ['squad_task_update', 'squad_assign', 'squad_report']
 const GIST_FIELDS = ['summary', 'question', 'answer', 'text', 'task', 'title', 'objective', 'name']
@@ -25,6 +26,13 @@ function fieldsOf(json: string | undefined): Record<string, unknown> {
 }
 
 const textIn = (value: unknown) => (typeof value === 'string' ? value : undefined)
+
+/** Line marks, emphasis, code and links, each with the words inside it captured. */
+const MARKDOWN = /^ {0,8}(?:#{1,6} |[-*+>] |```.*)|\*\*(\S.*?)\*\*|`(.+?)`|\[([^[\]]+)\]\(\S+?\)/gm
+
+/** Markdown as one line of plain words. A parser would not fit in the script that loads with every page. */
+const plainLine = (markdown: string) =>
+  markdown.slice(0, GIST_CHARACTERS).replace(MARKDOWN, '$1$2$3').replace(/\s+/g, ' ').trim()
 
 /** A title is quoted in a result, and may itself hold something like "#12". */
 function tasksIn(result: string): number[] {
@@ -48,7 +56,8 @@ export function describeCall(tool: string, json: string | undefined, result: str
   const words = GIST_FIELDS.map((name) => textIn(fields[name])).find((text) => text && !(links[0] && text === worker))
   const total = links.length > 0 ? Math.max(links.length, drafts.length) : 0
   const shown = links.slice(0, LINKS_SHOWN)
-  return { links: shown, more: total - shown.length, gist: words ?? (total === 0 ? titleAt(0) : '') ?? '' }
+  const gist = plainLine(words ?? (total === 0 ? titleAt(0) : '') ?? '')
+  return { links: shown, more: total - shown.length, gist }
 }
 
 const toTask = (task: number) => ({ task })
