@@ -1,6 +1,6 @@
 import {
-  Accessibility,
-  defaultPreset,
+  AutoScroller,
+  Feedback,
   KeyboardSensor,
   PointerActivationConstraints,
   PointerSensor,
@@ -41,8 +41,9 @@ const SENSORS = [
   }),
 ]
 
-// dnd-kit's announcements know of lanes but not of places in them, so the board makes its own.
-const PLUGINS = defaultPreset.plugins.filter((plugin) => plugin !== Accessibility)
+// dnd-kit's announcements know of lanes but not of places in them, so the board makes its own. Its plugins for the
+// cursor and for text selection restyle every element of DSH's page, at the start of a drag and again at its end.
+const PLUGINS = [AutoScroller, Feedback]
 
 export const [LaneCardsProvider, useLaneCards] = requiredContext<LaneCards>('lane cards')
 
