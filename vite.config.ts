@@ -11,8 +11,9 @@ const HOST_MODULES = ['react', 'react/jsx-runtime', 'react-dom', 'react-dom/clie
 /** How each browser bundle hands over its factory, a function from `require` to the bundle's exports. */
 const WRAPPERS: Record<string, (factory: string) => string> = {
   client: (factory) => `window.__ModuleLoader__.load({id:${JSON.stringify(manifest.name)},factory:${factory}})`,
-  panel: (factory) => `export default ${factory}`,
-  canvas: (factory) => `export default ${factory}`,
+  // The brackets tell a browser to compile a function while it downloads, instead of parsing it again when called.
+  panel: (factory) => `export default (${factory})`,
+  canvas: (factory) => `export default (${factory})`,
 }
 
 /** Turns a CommonJS bundle into a factory, with its style sheet in the constant `__SQUAD_CSS__`. */

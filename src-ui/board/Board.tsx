@@ -29,6 +29,8 @@ import { SelectionBar } from './SelectionBar.tsx'
 import { useBoardView, type Grouping } from './state.ts'
 
 const SEARCH_DELAY_MS = 150
+/** These read their cards without waiting to hear that they are in sight. */
+const LEADING_LANES = 4
 
 export const SEARCH_ID = 'squad-search'
 
@@ -122,8 +124,8 @@ function Lanes({ workers }: { workers: WorkerView[] }) {
   return (
     <Dragging lanes={lanes}>
       <div className={css.lanes} onKeyDown={({ key }) => key === 'Escape' && clearSelection()}>
-        {lanes.map((lane) => (
-          <LaneView key={lane.id} lane={lane} />
+        {lanes.map((lane, index) => (
+          <LaneView key={lane.id} lane={lane} leading={index < LEADING_LANES} />
         ))}
       </div>
     </Dragging>

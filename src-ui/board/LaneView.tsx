@@ -19,7 +19,7 @@ import { useLaneName, useRefusalText, useSearch } from './moves.ts'
 import { isSameSpot, useDrag } from './state.ts'
 
 /** A lane reads its cards only while it is in sight, so a wide board costs no more than a narrow one. */
-export const LaneView = memo(function LaneView({ lane }: { lane: Lane }) {
+export const LaneView = memo(function LaneView({ lane, leading }: { lane: Lane; leading: boolean }) {
   const t = useText(text)
   const name = useLaneName()(lane)
   const search = useSearch()
@@ -32,7 +32,7 @@ export const LaneView = memo(function LaneView({ lane }: { lane: Lane }) {
   const [element, setElement] = useState<HTMLElement | null>(null)
   useDroppable({ id: lane.id, element })
   const filter = filterOf(lane, search)
-  const query = useCards(filter, useOnScreen(element) || slotBefore !== undefined)
+  const query = useCards(filter, useOnScreen(element, leading) || slotBefore !== undefined)
   const { cards: loaded, counts } = query.data ?? {}
   // In a long lane, the task that belongs at the top may be on a page that has not been read.
   const heldId = 'worker' in lane ? lane.worker?.task?.id : undefined

@@ -22,6 +22,11 @@ export function SidebarEntry({ wide, seat, stream, preload }: SidebarEntryProps)
   const open = useStore(seat, ({ size }) => size !== null)
   const asks = useStore(stream.state, ({ openAsks }) => openAsks)
   const label = asks ? t.waiting(asks) : t.squad
+  function toggle(): void {
+    // The script is then on its way while DSH makes room for the dock.
+    preload()
+    seat.setState({ size: open ? null : 'dock', destination: undefined })
+  }
   return (
     <button
       id={ENTRY_ID}
@@ -31,7 +36,7 @@ export function SidebarEntry({ wide, seat, stream, preload }: SidebarEntryProps)
       aria-expanded={open}
       title={wide ? undefined : label}
       onPointerEnter={preload}
-      onClick={() => seat.setState({ size: open ? null : 'dock', destination: undefined })}
+      onClick={toggle}
     >
       <SquareKanban size={wide ? 16 : 18} strokeWidth={1.8} />
       {wide && t.squad}

@@ -1,7 +1,8 @@
 import { Tabs } from '@base-ui/react/tabs'
+import { usePrefetchQuery } from '@tanstack/react-query'
 import { ChevronDown, PanelRightClose } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
-import { useSquad } from '../api/queries.ts'
+import { rosterQuery, useSquad } from '../api/queries.ts'
 import { INBOX_VIEW } from '../inbox/index.ts'
 import { Inbox, OpenAsks } from '../inbox/Inbox.tsx'
 import { TaskDrawer } from '../task/TaskDrawer.tsx'
@@ -30,7 +31,9 @@ const setInboxOpen = (inboxOpen: boolean) => useNavigation.setState({ inboxOpen 
 /** One squad: its header, tabs and view, and Ask me beside them where there is room. */
 export function Workspace({ notices }: { notices: ReactNode }) {
   const t = useText(text)
-  const { paused } = useSquad()
+  const { name, paused } = useSquad()
+  // Most views wait for the roster, which can be on its way while the header is drawn.
+  usePrefetchQuery(rosterQuery(name))
   const { wide } = useLayout()
   const { view: chosen, inboxOpen, task } = useNavigation()
   const [drawerArea, setDrawerArea] = useState<HTMLElement | null>(null)

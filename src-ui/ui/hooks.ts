@@ -1,12 +1,16 @@
-import { useCallback, useEffect, useState, useSyncExternalStore } from 'react'
+import { useCallback, useEffect, useState, useSyncExternalStore, type SetStateAction } from 'react'
 import { create } from 'zustand'
 import type { ExtraFields } from '../shell/feature.ts'
 
 const useDrafts = create<Record<string, string>>(() => ({}))
 
 /** Text being typed. It outlives its field, so switching tabs or closing the panel loses nothing. */
-export function useDraft(key: string): [string, (draft: string) => void] {
-  return [useDrafts((drafts) => drafts[key] ?? ''), (draft) => useDrafts.setState({ [key]: draft })]
+export function useDraft(key: string): [string, (draft: SetStateAction<string>) => void] {
+  return [
+    useDrafts((drafts) => drafts[key] ?? ''),
+    (draft) =>
+      useDrafts.setState((drafts) => ({ [key]: typeof draft === 'string' ? draft : draft(drafts[key] ?? '') })),
+  ]
 }
 
 /**
@@ -33,8 +37,9 @@ export function useDebounced<Value>(value: Value, delayMs: number): Value {
   return settled
 }
 
-export function useOnScreen(element: Element | null): boolean {
-  const [onScreen, setOnScreen] = useState(false)
+/** `likely` is the answer until the browser has given one, a frame or two later. */
+export function useOnScreen(element: Element | null, likely: boolean): boolean {
+  const [onScreen, setOnScreen] = useState(likely)
   useEffect(() => {
     const observer = new IntersectionObserver((entries) => setOnScreen(entries.at(-1)?.isIntersecting ?? false))
     if (element) observer.observe(element)
