@@ -50,6 +50,35 @@ test('a priority decides what starts first, and a comment reaches whoever has th
   expect(later).not.toContain('Forget this.')
 })
 
+test('a slow host loses nothing that is typed, and a form saves only what was edited', async ({ dsh, model, page }) => {
+  const squad = await startSquad(dsh, model, { workers: ['ada'] })
+  await squad.create({ title: 'Paint', status: 'backlog' })
+  const panel = await openPanel(page, dsh.url)
+  const mayArrive = gate()
+  await page.route('**/commands/task_comment?*', (route) => mayArrive.then(() => route.continue()), { times: 1 })
+  await panel.button('Paint').click()
+  const field = page.getByRole('textbox', { name: /Add a comment/ })
+  await field.fill('Use blue.')
+  await field.press('Enter')
+  await field.fill('Two coats.')
+  mayArrive.open()
+  await expect(page.getByRole('dialog').getByRole('paragraph').filter({ hasText: 'Use blue.' })).toBeVisible()
+  await expect(field).toHaveValue('Two coats.')
+
+  await page.route('**/commands/task_comment?*', (route) => route.abort())
+  await field.press('Enter')
+  await expect(panel.root).toContainText('DSH can’t be reached')
+  await expect(field).toHaveValue('Two coats.')
+
+  await panel.choose(panel.button('crew'), 'Squad settings')
+  await page.getByRole('textbox', { name: 'Objective' }).fill('Paint the shed')
+  await squad.command('configure', { concurrency: 7 })
+  await page.getByRole('button', { name: 'Save' }).click()
+  await expect
+    .poll(() => squad.get('squads'))
+    .toMatchObject({ items: [{ objective: 'Paint the shed', concurrency: 7 }] })
+})
+
 test('the board is searched, filtered, changed in bulk, undone and archived, by pointer and keyboard', async ({
   dsh,
   model,

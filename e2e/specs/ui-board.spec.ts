@@ -69,7 +69,7 @@ test('cards move by pointer, keyboard and menu, and a refused move goes back wit
     await squad.command('task_update', { id: 2, action: 'edit', title: 'two, renamed' })
     mayArrive.open()
     await expect(panel.root).toContainText('#2 was not moved')
-    await expect(panel.root).toContainText('The task changed in the meantime')
+    await expect(panel.root).toContainText('It changed in the meantime')
     await expect(panel.card(2, 'ada')).toContainText('two, renamed')
   })
 

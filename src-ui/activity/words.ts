@@ -1,22 +1,25 @@
-import { useMemo } from 'react'
 import type { ActivityItem } from '../../src-host/contract/activity.ts'
+import type { Language } from '../dsh/client.ts'
 import { useLanguage } from '../dsh/context.ts'
 import { lookUp, spellOut } from '../ui/format.ts'
-import { useText } from '../ui/text.ts'
+import { useText, type Localized } from '../ui/text.ts'
 import { events } from './events.ts'
 import { text } from './locales.ts'
 
-export function useTimeText() {
-  const language = useLanguage()
-  return useMemo(() => {
-    const format = (options: Intl.DateTimeFormatOptions) => new Intl.DateTimeFormat(language, options).format
-    return {
-      day: format({ dateStyle: 'full' }),
-      clock: format({ timeStyle: 'short', hourCycle: 'h23' }),
-      moment: format({ month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit', hourCycle: 'h23' }),
-    }
-  }, [language])
+function timeTextIn(language: Language) {
+  const format = (options: Intl.DateTimeFormatOptions) => new Intl.DateTimeFormat(language, options).format
+  return {
+    day: format({ dateStyle: 'full' }),
+    clock: format({ timeStyle: 'short', hourCycle: 'h23' }),
+    moment: format({ month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit', hourCycle: 'h23' }),
+  }
 }
+
+/** A formatter is slow to make, so all lines share them. */
+const timeTexts: Partial<Localized<ReturnType<typeof timeTextIn>>> = {}
+const sharedTimeText = (language: Language) => (timeTexts[language] ??= timeTextIn(language))
+
+export const useTimeText = () => sharedTimeText(useLanguage())
 
 export function useTopicName(): (topic: string) => string {
   const { topics } = useText(text)

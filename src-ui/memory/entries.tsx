@@ -2,7 +2,7 @@ import { ArrowRight, Pencil, Pin, Trash2, Users } from 'lucide-react'
 import type { MessageState, MessageView, NoteView } from '../../src-host/contract/memory.ts'
 import { showDialog, showTask } from '../shell/navigation.ts'
 import { IconButton } from '../ui/Button.tsx'
-import { useActorName, useElapsed } from '../ui/format.ts'
+import { useActorName, useAgo } from '../ui/format.ts'
 import { Avatar, Chip, type Tone } from '../ui/marks.tsx'
 import { useText } from '../ui/text.ts'
 import { useAction } from '../ui/toasts.tsx'
@@ -67,7 +67,7 @@ export function MessageEntry({ item: message }: { item: MessageView }) {
 }
 
 function Facts({ task, time, children }: { task: number | null; time: number; children: (string | false)[] }) {
-  const ago = useText(text).ago(useElapsed(time))
+  const ago = useAgo(time)
   return (
     <span className={css.facts}>
       {task !== null && (

@@ -11,6 +11,7 @@ import { MenuItem } from '../ui/Menu.tsx'
 import { Notice } from '../ui/states.tsx'
 import { useText } from '../ui/text.ts'
 import { toast, useAction } from '../ui/toasts.tsx'
+import { hasChat } from '../workers/has-chat.ts'
 import { text } from './locales.ts'
 import { showNotesOf } from './state.ts'
 
@@ -24,7 +25,7 @@ const isUnderWay = (state: string | undefined) => state === 'waiting' || state =
 function useUpkeep(worker: WorkerView) {
   const t = useText(text)
   const compact = useAction('worker_compact')
-  const hasNoSession = worker.status === 'needs_consent' || worker.status === 'starting'
+  const hasNoSession = !hasChat(worker)
   return [
     {
       icon: FoldVertical,

@@ -5,7 +5,7 @@ import type { ChatAction, SendMode } from '../../src-host/contract/chats.ts'
 import { post } from '../api/commands.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Input } from '../ui/fields.tsx'
-import { useErrorMessage } from '../ui/format.ts'
+import { browserZone, useErrorMessage } from '../ui/format.ts'
 import { Notice } from '../ui/states.tsx'
 import { useText } from '../ui/text.ts'
 import { useDrafts } from './layout.ts'
@@ -32,7 +32,7 @@ export function ChatComposer({ session, name, running, actions, onSent }: ChatCo
     // Messages arrive in the order they were typed.
     scope: { id: session },
     mutationFn: (message: { text: string; mode: SendMode }) =>
-      post('chat_send', { ...message, session, time_zone: Intl.DateTimeFormat().resolvedOptions().timeZone }),
+      post('chat_send', { ...message, session, time_zone: browserZone() }),
     // A refused message comes back, ahead of whatever was typed meanwhile.
     onError: (_error, message) => edit((now) => [message.text, now].filter(Boolean).join('\n')),
   })

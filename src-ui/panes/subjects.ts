@@ -4,6 +4,7 @@ import type { ChatListing } from '../dsh/client.ts'
 import { useChatList } from '../dsh/context.ts'
 import { folderName } from '../ui/format.ts'
 import { useText } from '../ui/text.ts'
+import { hasChat } from '../workers/has-chat.ts'
 import type { Binding } from './layout.ts'
 import { text } from './locales.ts'
 
@@ -17,11 +18,11 @@ export interface PaneSubject {
   listing: ChatListing | undefined
 }
 
-export function sessionOf(binding: Binding, squad: SquadView, workers: WorkerView[]): string | undefined {
+function sessionOf(binding: Binding, squad: SquadView, workers: WorkerView[]): string | undefined {
   if ('session' in binding) return binding.session
   if ('orchestrator' in binding) return squad.orchestrator_session_id ?? undefined
   const worker = workers.find(({ name }) => name === binding.worker)
-  return worker?.status === 'needs_consent' || worker?.status === 'starting' ? undefined : worker?.session_id
+  return worker && hasChat(worker) ? worker.session_id : undefined
 }
 
 export function useSubjects(workers: WorkerView[]): (binding: Binding) => PaneSubject {

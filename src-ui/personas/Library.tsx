@@ -3,6 +3,7 @@ import type { PersonaDetail, PersonaSummary } from '../../src-host/contract/pers
 import { usePersonas } from '../api/queries.ts'
 import { showDialog } from '../shell/navigation.ts'
 import { Button } from '../ui/Button.tsx'
+import { modelName } from '../ui/format.ts'
 import { Chip } from '../ui/marks.tsx'
 import { MenuItem } from '../ui/Menu.tsx'
 import { Loaded } from '../ui/states.tsx'
@@ -86,7 +87,7 @@ function PersonaTile({ persona }: { persona: PersonaSummary }) {
       <div className={css.chips}>
         <AccessChip access={access} />
         {tools && <Chip>{t.toolCount(tools.length)}</Chip>}
-        {model && <Chip>{model.slice(model.indexOf('/') + 1)}</Chip>}
+        {model && <Chip>{modelName(model)}</Chip>}
         {preset && <Chip>{preset}</Chip>}
         {workers > 0 && <Chip tone="blue">{t.workerCount(workers)}</Chip>}
       </div>

@@ -3,11 +3,11 @@ import type { ReactNode } from 'react'
 import type { Access } from '../../src-host/contract/squad.ts'
 import { showDialog } from '../shell/navigation.ts'
 import { IconButton } from '../ui/Button.tsx'
+import { saveFile } from '../ui/files.tsx'
 import { Chip } from '../ui/marks.tsx'
 import { Menu, MenuItem } from '../ui/Menu.tsx'
 import { useText } from '../ui/text.ts'
 import { text as workerText } from '../workers/locales.ts'
-import { download } from './files.tsx'
 import { text } from './locales.ts'
 import { DeleteDialog } from './persona-dialogs.tsx'
 import css from './personas.module.css'
@@ -34,7 +34,7 @@ export function Tile({ what, name, builtIn, menu, buttons, children }: TileProps
         {builtIn && <small>{t.builtIn}</small>}
         <Menu trigger={<IconButton icon={Ellipsis} label={w.actions(name)} />}>
           {menu}
-          <MenuItem icon={Download} onSelect={() => download(FILE_ROUTES[what], name)}>
+          <MenuItem icon={Download} onSelect={() => saveFile(FILE_ROUTES[what], { name })}>
             {t.export}
           </MenuItem>
           {!builtIn && (

@@ -1,5 +1,5 @@
 import { LIMITS } from '../../src-host/contract/limits.ts'
-import { FileButton, saveFile } from '../ui/files.tsx'
+import { FileButton } from '../ui/files.tsx'
 import { useText } from '../ui/text.ts'
 import { toast } from '../ui/toasts.tsx'
 import { text } from './locales.ts'
@@ -8,8 +8,6 @@ export interface TextFile {
   name: string
   text: string
 }
-
-export const download = (route: string, name: string): void => saveFile(route, { name })
 
 interface ImportButtonProps {
   accept: string

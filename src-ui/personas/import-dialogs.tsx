@@ -2,7 +2,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query'
 import { useId, useState, type ReactNode } from 'react'
 import type { CommandInput, CommandOutput } from '../../src-host/contract/api.ts'
 import type { ImportNote } from '../../src-host/contract/personas.ts'
-import { runCommand, useCommand } from '../api/commands.ts'
+import { post, useCommand } from '../api/commands.ts'
 import { useSquadName } from '../api/queries.ts'
 import { closeDialog } from '../shell/navigation.ts'
 import { FormDialog } from '../ui/dialogs.tsx'
@@ -31,10 +31,10 @@ function ImportDialog<Name extends 'persona_import' | 'team_import'>(props: Impo
   const command = useCommand(name)
   const [allowWrite, setAllowWrite] = useState(false)
   const input = Object.assign({}, props.input, { allow_write: allowWrite })
-  // The key names no squad, so that the refresh which follows each command doesn't ask for the preview again.
+  // The key names no squad, so that a change in the squad doesn't ask for the preview again.
   const preview = useQuery({
     queryKey: [name, useId(), allowWrite],
-    queryFn: () => runCommand(squad, name, { ...input, preview: true }),
+    queryFn: () => post<CommandOutput<Name>>(name, { ...input, preview: true }, squad),
     placeholderData: keepPreviousData,
     gcTime: 0,
   })

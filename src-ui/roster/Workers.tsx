@@ -7,6 +7,7 @@ import { Contributions } from '../shell/Contributions.tsx'
 import { showTask } from '../shell/navigation.ts'
 import { useAmounts, useBudgets } from '../spend/amounts.ts'
 import { Button } from '../ui/Button.tsx'
+import { modelName } from '../ui/format.ts'
 import { Empty, Loaded } from '../ui/states.tsx'
 import { useText } from '../ui/text.ts'
 import { useActivityText } from '../workers/activity.ts'
@@ -73,7 +74,7 @@ const WorkerRow = memo(function WorkerRow({ worker }: { worker: WorkerView }) {
           )}
         </Fact>
         <Fact label={t.model}>
-          <span title={model}>{model.slice(model.indexOf('/') + 1)}</span>
+          <span title={model}>{modelName(model)}</span>
         </Fact>
         <Fact label={t.spend}>
           <span title={spend && t.requests(spend.requests)}>

@@ -2,11 +2,11 @@ import { Heart } from 'lucide-react'
 import { UNIT_MS, type ScheduleView } from '../../src-host/contract/schedules.ts'
 import type { WorkerView } from '../../src-host/contract/squad.ts'
 import { useRoute, useSquad } from '../api/queries.ts'
+import { browserZone } from '../ui/format.ts'
 import { useText } from '../ui/text.ts'
 import { useAction } from '../ui/toasts.tsx'
 import { text } from './locales.ts'
 import css from './schedules.module.css'
-import { browserZone } from './time.ts'
 
 function HeartbeatSwitch({ worker }: { worker: string | null }) {
   const t = useText(text)

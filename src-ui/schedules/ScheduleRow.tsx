@@ -16,6 +16,7 @@ import type { ScheduleRun, ScheduleView } from '../../src-host/contract/schedule
 import { useRoute } from '../api/queries.ts'
 import { showDialog, showTask } from '../shell/navigation.ts'
 import { IconButton } from '../ui/Button.tsx'
+import { browserZone } from '../ui/format.ts'
 import { Chip } from '../ui/marks.tsx'
 import { Menu, MenuItem, MenuSeparator } from '../ui/Menu.tsx'
 import { Loaded } from '../ui/states.tsx'
@@ -24,7 +25,7 @@ import { useAction } from '../ui/toasts.tsx'
 import { text } from './locales.ts'
 import { DeleteScheduleDialog, EditScheduleDialog } from './schedule-dialogs.tsx'
 import css from './schedules.module.css'
-import { browserZone, useMoment } from './time.ts'
+import { useMoment } from './time.ts'
 
 const ICONS = { check_in: MessageSquare, task: Repeat, release: AlarmClock, heartbeat: Heart }
 

@@ -10,11 +10,12 @@ import { useRoster, useSquad } from '../api/queries.ts'
 import { closeDialog } from '../shell/navigation.ts'
 import { FormDialog } from '../ui/dialogs.tsx'
 import { Field, FieldRow, Input, Select } from '../ui/fields.tsx'
+import { browserZone } from '../ui/format.ts'
 import { useForm } from '../ui/hooks.ts'
 import { useText } from '../ui/text.ts'
 import { ProjectField, useProjects } from '../workers/ProjectField.tsx'
+import type { Bound } from '../workers/setup-fields.tsx'
 import { text } from './locales.ts'
-import { browserZone } from './time.ts'
 import { formOf, whenOf, type WhenForm } from './when.ts'
 import { TYPES_OF, WhenFields } from './WhenFields.tsx'
 
@@ -25,12 +26,7 @@ const repeats = ({ type }: WhenForm) => type !== 'after' && type !== 'at'
 /** An incomplete time goes to the host as well, whose refusal says what is missing. */
 const whenInput = (form: WhenForm) => whenOf(form) ?? form.type
 
-interface Bound {
-  value: string
-  onChange: (value: string) => void
-}
-
-function TextField({ kind, ...bound }: Bound & { kind: ScheduleKind }) {
+function TextField({ kind, ...bound }: Bound<string> & { kind: ScheduleKind }) {
   const t = useText(text)
   if (kind === 'release') return null
   const optional = kind === 'heartbeat'
@@ -41,7 +37,7 @@ function TextField({ kind, ...bound }: Bound & { kind: ScheduleKind }) {
   )
 }
 
-function MaxRunsField({ kind, ...bound }: Bound & { kind: ScheduleKind }) {
+function MaxRunsField({ kind, ...bound }: Bound<string> & { kind: ScheduleKind }) {
   const t = useText(text)
   const placeholder = kind === 'heartbeat' ? String(SCHEDULE_LIMITS.defaultMaxRuns) : undefined
   return (
@@ -134,10 +130,8 @@ export function EditScheduleDialog({ schedule }: { schedule: ScheduleView }) {
   function save(): void {
     const when = changed('when') && whenInput(values.when)
     const words = changed('text') === undefined ? undefined : values.text.trim() || null
-    update.mutate(
-      { id, action: 'edit', when, text: words, max_runs: Number(values.maxRuns) || null },
-      { onSuccess: closeDialog },
-    )
+    const max_runs = changed('maxRuns') === undefined ? undefined : Number(values.maxRuns) || null
+    update.mutate({ id, action: 'edit', when, text: words, max_runs }, { onSuccess: closeDialog })
   }
   return (
     <FormDialog

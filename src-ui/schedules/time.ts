@@ -1,8 +1,6 @@
 import type { Language } from '../dsh/client.ts'
 import { useLanguage } from '../dsh/context.ts'
 
-export const browserZone = (): string => new Intl.DateTimeFormat().resolvedOptions().timeZone
-
 const PARTS = {
   weekday: 'short',
   month: 'short',

@@ -47,10 +47,10 @@ export function NewSquadDialog() {
 export function SquadSettingsDialog() {
   const t = useText(text)
   const squad = useSquad()
-  const [values, bind, changed] = useForm({ objective: squad.objective ?? '', concurrency: String(squad.concurrency) })
+  const [, bind, changed] = useForm({ objective: squad.objective ?? '', concurrency: String(squad.concurrency) })
   const configure = useCommand('configure')
   function save(): void {
-    const input = { objective: changed('objective'), concurrency: Number(values.concurrency) }
+    const input = { objective: changed('objective'), concurrency: Number(changed('concurrency')) || undefined }
     configure.mutate(input, { onSuccess: closeDialog })
   }
   return (

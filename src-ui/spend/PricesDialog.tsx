@@ -8,6 +8,7 @@ import { closeDialog } from '../shell/navigation.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { FormDialog } from '../ui/dialogs.tsx'
 import { Checkbox, Field, FieldRow, Input, Select, type Choice } from '../ui/fields.tsx'
+import { browserZone } from '../ui/format.ts'
 import { Loaded } from '../ui/states.tsx'
 import { useText } from '../ui/text.ts'
 import { text } from './locales.ts'
@@ -72,12 +73,7 @@ export function PricesDialog({ usedModels }: { usedModels: string[] }) {
       <Loaded query={query}>
         {(book) => {
           const present = drafts ?? []
-          const zones = new Set([
-            'UTC',
-            Intl.DateTimeFormat().resolvedOptions().timeZone,
-            'Asia/Shanghai',
-            book.time_zone,
-          ])
+          const zones = new Set(['UTC', browserZone(), 'Asia/Shanghai', book.time_zone])
           return (
             <>
               <FieldRow>

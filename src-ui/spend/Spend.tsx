@@ -1,4 +1,4 @@
-import { useQuery } from '@tanstack/react-query'
+import { keepPreviousData, useQuery } from '@tanstack/react-query'
 import { ChartColumn, Download, Gauge, Tag } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import { QUANTITIES, type ErrorGroup, type Quantity, type SpendView } from '../../src-host/contract/spend.ts'
@@ -7,7 +7,7 @@ import { showDialog } from '../shell/navigation.ts'
 import { Button } from '../ui/Button.tsx'
 import { Segmented } from '../ui/fields.tsx'
 import { saveFile } from '../ui/files.tsx'
-import { useActorName, useElapsed } from '../ui/format.ts'
+import { useActorName, useAgo } from '../ui/format.ts'
 import { Chip, Verbatim } from '../ui/marks.tsx'
 import { Empty, Loaded } from '../ui/states.tsx'
 import { useText } from '../ui/text.ts'
@@ -28,7 +28,7 @@ export function Spend() {
   const [days, setDays] = useState<(typeof PERIODS)[number]>('1')
   const query = useQuery({
     ...routeQuery<SpendView>('spend', squad, { days }),
-    placeholderData: (shown, shownBy) => (shownBy?.queryKey[1] === squad ? shown : undefined),
+    placeholderData: keepPreviousData,
   })
   const periods = PERIODS.map((value) => ({ value, label: t.periods[value] }))
   return (
@@ -57,7 +57,6 @@ export function Spend() {
   )
 }
 
-/** The browser streams the file to disk, however long the ledger is. */
 function Editors({ spend }: { spend: SpendView }) {
   const t = useText(text)
   const models = spend.by_model.map(({ model }) => model)
@@ -126,16 +125,15 @@ function Section({ title, control, children }: { title: string; control?: ReactN
 }
 
 function RepeatedError({ error }: { error: ErrorGroup }) {
-  const t = useText(text)
   const actor = useActorName()(error.worker ?? 'orchestrator')
-  const elapsed = useElapsed(error.last_at)
+  const ago = useAgo(error.last_at)
   return (
     <div className={css.error}>
       <p>
         <Chip tone="red">× {error.count}</Chip>
         <strong>{error.source}</strong>
         <span className={css.note}>
-          {actor} · {t.ago(elapsed)}
+          {actor} · {ago}
         </span>
         {error.task !== null && <TaskLink id={error.task} />}
       </p>

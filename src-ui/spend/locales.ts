@@ -45,7 +45,6 @@ export const text = localized(
     tasksNote: 'The tasks that have used the most, at any time.',
     nothingInPeriod: 'Nothing in this period.',
     errors: 'Repeated errors',
-    ago: (elapsed: string) => `${elapsed} ago`,
     save: 'Save',
     limits: 'Limits',
     limitsHint:
@@ -105,7 +104,6 @@ export const text = localized(
     tasksNote: '累计用量最多的任务，不限时间范围。',
     nothingInPeriod: '这段时间没有用量。',
     errors: '重复出现的错误',
-    ago: (elapsed) => `${elapsed}前`,
     save: '保存',
     limits: '限额',
     limitsHint: '用到 80% 时提醒；达到限额后，在下一次模型请求前停止。留空表示不限。',

@@ -4,7 +4,7 @@ import { useRoute, useSquadName } from '../api/queries.ts'
 import { IconButton } from '../ui/Button.tsx'
 import { DrawerSection } from '../ui/dialogs.tsx'
 import { Composer } from '../ui/fields.tsx'
-import { useElapsed } from '../ui/format.ts'
+import { useAgo } from '../ui/format.ts'
 import { useDraft } from '../ui/hooks.ts'
 import { Markdown } from '../ui/Markdown.tsx'
 import { Loaded } from '../ui/states.tsx'
@@ -18,18 +18,17 @@ export function Comments({ task }: { task: number }) {
   const query = useRoute<{ items: CommentView[] }>(`tasks/${task}/comments`)
   const add = useAction('task_comment')
   const [draft, setDraft] = useDraft(`comment:${useSquadName()}:${task}`)
+  function send(typed: string): void {
+    setDraft('')
+    // A refused comment comes back, ahead of whatever was typed meanwhile, even if the drawer has closed.
+    add.mutateAsync({ id: task, text: typed }).catch(() => setDraft((now) => [typed, now].filter(Boolean).join('\n')))
+  }
   return (
     <DrawerSection title={t.comments}>
       <Loaded query={query}>
         {({ items }) => items.map((comment) => <Comment key={comment.id} comment={comment} />)}
       </Loaded>
-      <Composer
-        label={t.addComment}
-        busy={add.isPending}
-        value={draft}
-        onChange={setDraft}
-        onSend={(typed) => add.mutate({ id: task, text: typed }, { onSuccess: () => setDraft('') })}
-      />
+      <Composer label={t.addComment} busy={add.isPending} value={draft} onChange={setDraft} onSend={send} />
     </DrawerSection>
   )
 }
@@ -41,7 +40,7 @@ function Comment({ comment }: { comment: CommentView }) {
     <div className={css.comment}>
       <div>
         <Markdown>{comment.text}</Markdown>
-        <small className={css.muted}>{t.ago(useElapsed(comment.at))}</small>
+        <small className={css.muted}>{useAgo(comment.at)}</small>
       </div>
       <IconButton icon={Trash2} label={t.deleteComment} onClick={() => remove.mutate({ id: comment.id })} />
     </div>

@@ -7,7 +7,7 @@ import { Contributions } from '../shell/Contributions.tsx'
 import { showDialog, showTask, useLayout, useNavigation, useOpenChat } from '../shell/navigation.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Drawer, DrawerSection } from '../ui/dialogs.tsx'
-import { lookUp, useActorName, useElapsed } from '../ui/format.ts'
+import { lookUp, useActorName, useAgo } from '../ui/format.ts'
 import { Markdown } from '../ui/Markdown.tsx'
 import { Avatar, Chip, Excerpt, Verbatim } from '../ui/marks.tsx'
 import { Loaded, Notice } from '../ui/states.tsx'
@@ -129,7 +129,7 @@ function Fact({ name, children }: { name: string; children: ReactNode }) {
   )
 }
 
-const Ago = ({ time }: { time: number }) => useText(text).ago(useElapsed(time))
+const Ago = ({ time }: { time: number }) => useAgo(time)
 
 function Links({ title, links }: { title: string; links: TaskLink[] }) {
   if (links.length === 0) return null

@@ -21,7 +21,9 @@ export function useElapsed(since: number): string {
   return minutes < 24 * 60 ? t.hours(Math.floor(minutes / 60)) : t.days(Math.floor(minutes / (24 * 60)))
 }
 
-/** Names the first few of `count` tasks: "#4, #7, and 3 more". */
+export const useAgo = (moment: number): string => useText(text).ago(useElapsed(moment))
+
+/** Names the first few of `count` tasks: "#4, #7 and 3 more". */
 export function useTaskList(): (ids: number[], count: number) => string {
   const t = useText(text)
   return (ids, count) =>
@@ -40,6 +42,11 @@ export function useErrorMessage(): (error: Error) => string {
 }
 
 export const folderName = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path
+
+/** A model's name without its provider. */
+export const modelName = (model: string): string => model.slice(model.indexOf('/') + 1)
+
+export const browserZone = (): string => new Intl.DateTimeFormat().resolvedOptions().timeZone
 
 export const countOf = (counts: StatusCounts, statuses: readonly TaskStatus[] = TASK_STATUSES): number =>
   statuses.reduce((sum, status) => sum + counts[status], 0)

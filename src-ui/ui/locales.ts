@@ -18,8 +18,8 @@ export const text = localized(
     minutes: (count: number) => `${count} min`,
     hours: (count: number) => `${count} h`,
     days: (count: number) => `${count} d`,
-    taskList: (ids: string[], more: number) =>
-      new Intl.ListFormat('en').format(more > 0 ? [...ids, `${more} more`] : ids),
+    ago: (elapsed: string) => `${elapsed} ago`,
+    taskList: (ids: string[], more: number) => ids.join(', ') + (more > 0 ? ` and ${more} more` : ''),
   },
   {
     cancel: '取消',
@@ -37,6 +37,7 @@ export const text = localized(
     minutes: (count) => `${count} 分钟`,
     hours: (count) => `${count} 小时`,
     days: (count) => `${count} 天`,
+    ago: (elapsed) => `${elapsed}前`,
     taskList: (ids, more) => ids.join('、') + (more > 0 ? ` 等 ${ids.length + more} 项` : ''),
   },
 )
@@ -45,11 +46,11 @@ export const text = localized(
 export const errorText = localized<Partial<Record<RequestError['code'], (message: string) => string>>>(
   {
     unreachable: () => 'DSH can’t be reached. Check that it is still running.',
-    stale_revision: () => 'The task changed in the meantime. Look at it again and retry.',
+    stale_revision: () => 'It changed in the meantime. Look at it again and retry.',
   },
   {
     unreachable: () => '无法连接 DSH，请确认它仍在运行。',
-    stale_revision: () => '任务刚刚发生了变化，请查看后重试。',
+    stale_revision: () => '它刚刚发生了变化，请重新查看后再试。',
     stale_attempt: () => '这次执行已经结束。',
     invalid_input: (message) => `输入有误：${message}`,
     forbidden: (message) => `不允许此操作：${message}`,

@@ -9,6 +9,7 @@ import { Avatar, Dot, type Tone } from '../ui/marks.tsx'
 import { Menu, MenuItem, MenuSeparator } from '../ui/Menu.tsx'
 import { useText } from '../ui/text.ts'
 import { useAction } from '../ui/toasts.tsx'
+import { hasChat } from './has-chat.ts'
 import { text } from './locales.ts'
 import { CloseWorkerDialog } from './worker-dialogs.tsx'
 import css from './workers.module.css'
@@ -68,10 +69,9 @@ function WorkerMenuItems({ worker }: { worker: WorkerView }) {
   const stop = useAction('stop')
   const resume = useAction('resume')
   const { name, status } = worker
-  const hasChat = status !== 'needs_consent' && status !== 'starting'
   return (
     <>
-      <MenuItem icon={MessageSquare} disabled={!hasChat} onSelect={() => openChat(worker.session_id)}>
+      <MenuItem icon={MessageSquare} disabled={!hasChat(worker)} onSelect={() => openChat(worker.session_id)}>
         {t.openChat}
       </MenuItem>
       <MenuItem icon={Plus} onSelect={() => showDialog(<NewTaskDialog assignee={name} />)}>
