@@ -25,8 +25,14 @@ import { WHEN_FORMS } from './timing.ts'
 
 const LIST_BYTES = 4_000
 
+function nameOf({ id, kind, worker, task, text }: ScheduleView): string {
+  const doer = worker ?? (kind === 'task' ? 'any writer' : undefined)
+  const target = task ? ` of #${task.id}` : doer ? ` for ${doer}` : ''
+  return `${id}, ${kind}${target}${text ? ` ${JSON.stringify(oneLine(text, 60))}` : ''}`
+}
+
 function describe(item: ScheduleView): string {
-  const { id, kind, worker, task, text, summary, time_zone, state, max_runs, runs } = item
+  const { summary, time_zone, state, max_runs, runs } = item
   const [next] = item.next_runs
   const facts = [
     `${summary} (${time_zone})`,
@@ -35,8 +41,12 @@ function describe(item: ScheduleView): string {
     max_runs !== null && `${runs} of at most ${max_runs} runs used`,
     item.created_by === 'person' && `set by ${who(item.created_by)}`,
   ]
-  const target = task ? ` of #${task.id}` : worker ? ` for ${worker}` : ''
-  return `Schedule ${id}, ${kind}${target}${text ? ` ${JSON.stringify(oneLine(text, 60))}` : ''}: ${facts.filter(Boolean).join('; ')}.`
+  return `Schedule ${nameOf(item)}: ${facts.filter(Boolean).join('; ')}.`
+}
+
+function describeCancelled(item: ScheduleView): string {
+  const left = item.task ? ` #${item.task.id} stays in the backlog until it is reopened.` : ''
+  return `Cancelled schedule ${nameOf(item)}.${left}`
 }
 
 const openSchedules = (view: View) => findSchedules(view, "state != 'ended' ORDER BY id")
@@ -48,7 +58,7 @@ function pause(tx: Tx, schedule: Schedule): void {
   showRelease(tx, schedule)
 }
 
-function cancel(tx: Tx, ref: Fields['id']): void {
+function cancel(tx: Tx, ref: Fields['id']): Schedule {
   const id = ref === undefined ? undefined : idIn(ref)
   if (id === undefined) throw new SquadError('invalid_input', '"cancel" needs "id", the number of a schedule.')
   const schedule = getSchedule(tx, id)
@@ -56,12 +66,13 @@ function cancel(tx: Tx, ref: Fields['id']): void {
     const why =
       schedule.state === 'active'
         ? 'was set by the person, and only they can cancel it'
-        : `is already ${schedule.state}`
+        : `has already ${schedule.state === 'ended' ? 'ended' : 'been paused'}`
     throw new SquadError('forbidden', `Schedule ${id} ${why}. Leave it.`)
   }
   pause(tx, schedule)
   deleteSchedule(tx, schedule)
   recordSchedule(tx, schedule, 'deleted')
+  return schedule
 }
 
 export const schedule = defineCommand({
@@ -71,13 +82,14 @@ export const schedule = defineCommand({
   personOnly: ['project', 'time_zone', 'max_runs'],
   input: z.strictObject({ action: z.enum([...SCHEDULE_KINDS, 'list', 'cancel']), ...Fields.shape }),
   run(tx, { action, ...fields }) {
-    if (action === 'cancel') cancel(tx, fields.id)
     const shown =
-      action === 'cancel' ? [] : action === 'list' ? openSchedules(tx) : [createSchedule(tx, action, fields)]
+      action === 'list'
+        ? openSchedules(tx)
+        : [action === 'cancel' ? cancel(tx, fields.id) : createSchedule(tx, action, fields)]
     return { action, items: shown.map((item) => toScheduleView(tx, item)) }
   },
   render({ action, items }, view) {
-    if (action === 'cancel') return 'Cancelled.'
+    if (action === 'cancel') return lines(...items.map(describeCancelled))
     const shown = fitting(items.map(describe), LIST_BYTES)
     const zone = zoneOf(view)
     return lines(

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { SquadError } from '../contract/errors.ts'
 import * as input from '../contract/inputs.ts'
-import { DEFAULT_BEAT, SCHEDULE_LIMITS, type ScheduleKind, type Timing } from '../contract/schedules.ts'
+import { DEFAULT_BEAT, SCHEDULE_LIMITS, UNIT_MS, type ScheduleKind, type Timing } from '../contract/schedules.ts'
 import { listed } from '../engine/text.ts'
 import type { Tx, View } from '../engine/types.ts'
 import { lastEventSeq } from '../orchestrator/changes.ts'
@@ -92,7 +92,10 @@ function targetOf(tx: Tx, kind: ScheduleKind, { worker: name, project, id, text 
       throw invalid('"release" takes only "when" and "id", the task to start then.')
     return { worker: null, project: null, task_id: deferTask(tx, id).id, text: null }
   }
-  if (id !== undefined) throw invalid(`"${kind}" takes no "id". To change a schedule, cancel it and set a new one.`)
+  if (id !== undefined)
+    throw invalid(
+      `"${kind}" takes no "id". To start an existing task later, use "release". To change a schedule, cancel it and set a new one.`,
+    )
   if (text === undefined && kind !== 'heartbeat') throw invalid(`"${kind}" needs "text": what to do at each run.`)
   const worker = name === undefined || name.toLowerCase() === 'orchestrator' ? null : getWorker(tx, name).name
   if (worker === null && kind !== 'task' && tx.squad.orchestrator_session === null)
@@ -114,18 +117,13 @@ function projectOf(tx: Tx, named: string | undefined): string {
   )
 }
 
-/** A call that is repeated after a crash must not double the work. */
-function twinOf(
-  tx: Tx,
-  kind: ScheduleKind,
-  { worker, project, text, timing, time_zone }: Values,
-): Schedule | undefined {
-  if (kind === 'release') return undefined
+/** A repeated call must not double the work. Its "after" comes to a slightly later moment than the first one's. */
+function twinOf(tx: Tx, kind: ScheduleKind, values: Values): Schedule | undefined {
+  if (kind === 'release' || tx.caller.kind === 'person') return undefined
+  const { worker, project, text, timing, time_zone } = values
   const where = `state = 'active' AND created_by = ? AND kind = ? AND worker IS ? AND project IS ? AND text = ?
-    AND timing = ? AND time_zone = ?`
-  return tx.caller.kind === 'person'
-    ? undefined
-    : findSchedules(tx, where, tx.actor, kind, worker, project, text, timing, time_zone)[0]
+    AND time_zone = ? AND (timing = ? OR abs((timing ->> 'at') - (? ->> 'at')) < ${UNIT_MS.minute})`
+  return findSchedules(tx, where, tx.actor, kind, worker, project, text, time_zone, timing, timing)[0]
 }
 
 /** The squad and each worker have one heartbeat, which keeps whatever settings are not given anew. */

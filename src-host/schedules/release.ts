@@ -12,10 +12,12 @@ import { endSchedule, findSchedules, upcomingOf, type RunResult, type Schedule }
 
 export function deferTask(tx: Tx, ref: TaskRef): Task {
   const task = getTask(tx, ref)
-  if ((task.status !== 'backlog' && task.status !== 'todo') || activeAttempt(tx, task.id)) {
+  const attempt = activeAttempt(tx, task.id)
+  if ((task.status !== 'backlog' && task.status !== 'todo') || attempt) {
+    const advice = attempt ? 'Stop it first' : 'Create a task with the status "backlog" instead'
     throw new SquadError(
       'conflict',
-      `Task #${task.id} is ${task.status === 'todo' ? 'under way' : task.status}, so it can't be deferred. Park it first, or create a task with the status "backlog".`,
+      `Task #${task.id} is ${task.status === 'todo' ? 'under way' : task.status}, so it can't be deferred. ${advice}.`,
     )
   }
   parkTask(tx, task)

@@ -103,8 +103,13 @@ export function endHeartbeats(tx: Tx): void {
     endSchedule(tx, schedule, 'objective_closed')
 }
 
-/** What the orchestrator chose to wait for, and work that was put off. A heartbeat may never wake it. */
+/**
+ * Work that was put off, and what the orchestrator chose to wait for. A heartbeat may never wake it, and neither may a
+ * schedule that is skipped for as long as its last task can't start.
+ */
 export function isWakeScheduled(view: View): boolean {
-  const where = "state = 'active' AND kind != 'heartbeat' AND (kind = 'release' OR created_by = 'orchestrator') LIMIT 1"
+  const where = `state = 'active' AND (kind = 'release' OR (kind != 'heartbeat' AND created_by = 'orchestrator' AND NOT EXISTS
+    (SELECT 1 FROM tasks WHERE squad_id = schedules.squad_id AND id = schedules.task_id AND status IN ('backlog', 'todo'))
+    )) LIMIT 1`
   return findSchedules(view, where).length > 0
 }

@@ -67,7 +67,9 @@ function parseDuration(text: string): number {
     },
   )
   if (unread.trim() || ms < UNIT_MS.second)
-    refuse('Give a length of time such as 45s, 10m, 1h30m or 2d. For a time of day, use "daily 09:00".')
+    refuse(
+      'Give a length of time such as 45s, 10m, 1h30m or 2d. For a time of day, use "daily 09:00" or "weekly mon 09:00".',
+    )
   return ms > LONGEST_MS ? refuse('The longest wait is 366d.') : Math.round(ms)
 }
 
