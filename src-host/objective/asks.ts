@@ -1,4 +1,5 @@
-import type { AskKind } from '../engine/types.ts'
+import { withdrawAsks } from '../asks/asks.ts'
+import type { AskKind, Tx } from '../engine/types.ts'
 import { closeObjective } from './finish.ts'
 import { continueForPerson, prompt, RETRY } from './prompts.ts'
 import { updateContinuation } from './record.ts'
@@ -19,4 +20,8 @@ export const orchestratorFailing: AskKind = {
   freeText: false,
   answered: (tx) => prompt(tx, RETRY, { failures: 0, stopped: 0 }),
   dismissed: (tx) => updateContinuation(tx, { turn: 'stopped', stopped: 1, failures: 0 }),
+}
+
+export function withdrawOwnAsks(tx: Tx): void {
+  for (const kind of [objectiveStalled, orchestratorFailing]) withdrawAsks(tx, kind, '')
 }

@@ -5,9 +5,9 @@ import { MOST_ROUNDS, type ObjectiveState, type ObjectiveView } from '../contrac
 import { defineCommand, defineFeature, defineQuery } from '../engine/define.ts'
 import type { Tx, View } from '../engine/types.ts'
 import { record } from '../engine/writes.ts'
-import { objectiveStalled, orchestratorFailing } from './asks.ts'
+import { objectiveStalled, orchestratorFailing, withdrawOwnAsks } from './asks.ts'
 import { continueOrchestrator } from './continue.ts'
-import { finish } from './finish.ts'
+import { finish, lastFinished } from './finish.ts'
 import { disarmGoal, holdGoal, releaseGoal, resumeGoal } from './goal.ts'
 import { AFTER_STOP, continueForPerson } from './prompts.ts'
 import {
@@ -28,15 +28,12 @@ function stateOf(view: View, { turn, stopped }: Continuation): ObjectiveState {
 }
 
 function readObjective(view: View): ObjectiveView {
-  const { db, squad } = view
+  const { squad } = view
   const known = continuationOf(view)
   const open = { text: squad.objective, rounds: known.rounds, max_rounds: maxRounds(view, known) }
   const unfinished = { ...open, summary: null, finished_by: null, finished_at: null }
   if (squad.objective !== null) return { ...unfinished, state: stateOf(view, known) }
-  const finished = db.get<Pick<ObjectiveView, 'text' | 'summary' | 'finished_by' | 'finished_at'>>(
-    'SELECT text, summary, finished_by, finished_at FROM finished_objectives WHERE squad_id = ? ORDER BY id DESC',
-    squad.id,
-  )
+  const finished = lastFinished(view)
   return finished ? { ...open, ...finished, state: 'finished' } : { ...unfinished, state: 'none' }
 }
 
@@ -63,7 +60,7 @@ const objectiveContinue = defineCommand({
     const { turn } = continuationOf(tx)
     if (turn === 'running' || turn === 'prompted') updateContinuation(tx, { stopped: 0 })
     else continueForPerson(tx)
-    for (const kind of [objectiveStalled, orchestratorFailing]) withdrawAsks(tx, kind, '')
+    withdrawOwnAsks(tx)
     return readObjective(tx)
   },
 })
@@ -92,7 +89,11 @@ export const objective = defineFeature({
   migrations: MIGRATIONS,
   tables: [
     { name: 'finished_objectives' },
-    { name: 'continuations', reset: () => ({ ...UNSEEN, session: null, rounds: 0 }) },
+    {
+      name: 'continuations',
+      checks: objectiveRounds.input.shape,
+      reset: () => ({ ...UNSEEN, session: null, rounds: 0 }),
+    },
   ],
   commands: [finish, objectiveContinue, objectiveRounds],
   queries: [objectiveQuery],

@@ -3,7 +3,7 @@ import type { FinishedCall } from '../dsh/host.ts'
 import { clip } from '../engine/text.ts'
 import type { Core, Member, Tx } from '../engine/types.ts'
 import { record } from '../engine/writes.ts'
-import { objectiveStalled, orchestratorFailing } from './asks.ts'
+import { objectiveStalled, orchestratorFailing, withdrawOwnAsks } from './asks.ts'
 import { continuationOf, hasFailed, UNSEEN, updateContinuation, type Continuation } from './record.ts'
 
 const WORDS_KEPT = 4_000
@@ -44,10 +44,6 @@ function noteEnd(tx: Tx, known: Continuation, session: string): void {
   })
   if (!hasFailed(turn)) withdrawAsks(tx, orchestratorFailing, '')
   if (turn === 'stopped' && tx.squad.objective) record({ ...tx, actor: 'person' }, 'objective.stopped')
-}
-
-function withdrawOwnAsks(tx: Tx): void {
-  for (const kind of [objectiveStalled, orchestratorFailing]) withdrawAsks(tx, kind, '')
 }
 
 export function followCall(core: Core, member: Member, call: FinishedCall): void {
