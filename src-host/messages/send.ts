@@ -119,11 +119,14 @@ function refuseFlood(tx: Tx, recipient: string, own: Attempt | undefined, unread
   }
 }
 
-function whenItArrives(view: View, { recipient, recipient_id, mode, task_id }: Message): string {
-  if (recipient_id === null)
-    return `Sent. The orchestrator ${mode === 'steer' ? 'is woken for it' : 'reads it with its next update'}. Go on; don't wait for a reply.`
-  const attempt = attemptOfWorker(view, recipient)
+function whenItArrives(view: View, { sender_task, recipient, recipient_id, mode, task_id }: Message): string {
   const expiry = task_id === null ? '' : ` It is dropped if #${task_id} ends or changes hands first.`
+  if (recipient_id === null) {
+    const advice =
+      task_id !== null && task_id === sender_task ? ' If it still matters then, put it in your report.' : ''
+    return `Sent. The orchestrator ${mode === 'steer' ? 'is woken for it' : 'reads it with its next update'}. Go on; don't wait for a reply.${expiry}${advice}`
+  }
+  const attempt = attemptOfWorker(view, recipient)
   if (!attempt)
     return `${recipient} is not on a task, so the message waits for its next one. A message starts no work, so don't wait for a reply.${expiry}`
   const { id, status } = getTask(view, attempt.task_id)

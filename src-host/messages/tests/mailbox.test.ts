@@ -2,6 +2,7 @@ import { afterEach, beforeEach, expect, test } from 'vitest'
 import { updateSquad } from '../../engine/writes.ts'
 import { takeDigest } from '../../orchestrator/digest.ts'
 import { notify } from '../../orchestrator/notices.ts'
+import { openCrew } from '../../tests/crew.ts'
 import { World } from '../../tests/world.ts'
 import { messages } from '../index.ts'
 
@@ -44,4 +45,11 @@ test('a crowded digest leaves out news, and no message', async () => {
       .match(/^(.)\1{1999}$/gm)
       .map(([letter]) => letter),
   ).toEqual([...'abcdef'])
+})
+
+test('a worker is warned that its own report drops a message to the orchestrator about that task', async () => {
+  const crew = await openCrew()
+  await crew.tool('assign', { name: 'ann', task: 'Port it' })
+  const result = await crew.tool('message', { to: 'orchestrator', text: 'The API is odd', task: 1 }, 'ann')
+  expect(result).toMatch(/dropped if #1 ends.*in your report/)
 })
