@@ -16,10 +16,6 @@ const FOUND = { notes: 10, bytes: 8_000 }
 export const noteText = input.shortText(MEMORY_LIMITS.noteCharacters)
 export const searchText = input.line(500)
 
-/** Models fill a field that they don't mean with an empty string. */
-const unlessBlank = <Schema extends z.ZodType>(schema: Schema) =>
-  z.preprocess((value: z.input<Schema> | undefined) => (value === '' ? undefined : value), schema.optional()).optional()
-
 export const memory = defineCommand({
   name: 'memory',
   description:
@@ -27,9 +23,9 @@ export const memory = defineCommand({
   forOrchestrator: { description: 'Lasting notes that workers get with tasks.', omit: ['shared'] },
   callers: ['orchestrator', 'worker', 'person'],
   input: z.strictObject({
-    save: unlessBlank(noteText),
-    search: unlessBlank(searchText),
-    forget: unlessBlank(input.numericId),
+    save: noteText.optional(),
+    search: searchText.optional(),
+    forget: input.numericId.optional(),
     shared: z.boolean().optional(),
   }),
   run(tx, { save, search, forget, shared }) {

@@ -69,7 +69,7 @@ test('any text can be searched for, and finds the note that holds it', async () 
 })
 
 test("a worker finds its own and the shared notes, and can't remove anybody else's", async () => {
-  await tool('ada', { save: 'The port is 1', search: '', forget: '' })
+  await tool('ada', { save: 'The port is 1' })
   await tool('ada', { save: 'The port is 2', shared: true })
   await add('The port is 3', { worker: 'BEN' })
   const seenByBen = await tool('ben', { search: 'which port?' })
