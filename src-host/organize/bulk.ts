@@ -2,24 +2,24 @@ import { z } from 'zod'
 import { assignTask } from '../board/actions.ts'
 import { labelList, labelsOf, priority, priorityOf, rankOf, setLabels } from '../board/marks.ts'
 import { MOVE_TO } from '../board/move.ts'
-import { getTask, updateTask } from '../board/tasks.ts'
+import { findStatuses, getTask, updateTask } from '../board/tasks.ts'
 import { workerOrNobody } from '../board/update.ts'
 import { SquadError } from '../contract/errors.ts'
 import * as input from '../contract/inputs.ts'
 import { LIMITS } from '../contract/limits.ts'
 import { MOVABLE_STATUSES } from '../contract/moves.ts'
-import { undoStep } from '../contract/organize.ts'
+import { undoStep, type UndoStep } from '../contract/organize.ts'
 import { CLOSED_STATUSES } from '../contract/task.ts'
 import { defineCommand } from '../engine/define.ts'
 import type { Tx } from '../engine/types.ts'
+import type { Task } from '../store/rows.ts'
+import { editLabels } from './labels.ts'
 
 export const Change = z.strictObject({
   status: z.enum(MOVABLE_STATUSES).optional(),
   assignee: input.name.nullable().optional(),
   priority: priority.optional(),
   labels: labelList.optional().describe('Replaces the labels'),
-  add_labels: labelList.optional(),
-  remove_labels: labelList.optional(),
   archived: z.boolean().optional().describe('Only for done and cancelled tasks'),
 })
 type Change = z.output<typeof Change>
@@ -37,15 +37,9 @@ export function applyChange(tx: Tx, id: number, change: Change): void {
   if (change.priority && change.priority !== priorityOf(task)) {
     updateTask(tx, task, 'prioritized', { priority: rankOf(change.priority) })
   }
-  if (change.labels || change.add_labels || change.remove_labels) {
+  if (change.labels) {
     const before = labelsOf(tx, id)
-    const unwanted = new Set(change.remove_labels?.map((name) => name.toLowerCase()))
-    const wanted = [...(change.labels ?? before), ...(change.add_labels ?? [])]
-    setLabels(
-      tx,
-      id,
-      wanted.filter((name) => !unwanted.has(name.toLowerCase())),
-    )
+    setLabels(tx, id, change.labels)
     if (labelsOf(tx, id).join('\n') !== before.join('\n')) updateTask(tx, task, 'labelled')
   }
   if (archived === undefined || Number(archived) === task.archived) return
@@ -55,31 +49,53 @@ export function applyChange(tx: Tx, id: number, change: Change): void {
   updateTask(tx, task, archived ? 'archived' : 'unarchived', { archived: archived ? 1 : 0 })
 }
 
-function snapshot(tx: Tx, ref: input.TaskRef) {
-  const task = getTask(tx, ref)
-  return { ...task, priority: priorityOf(task), labels: labelsOf(tx, task.id), archived: task.archived === 1 }
+function distinctIds(tx: Tx, refs: input.TaskRef[]): number[] {
+  const found = findStatuses(tx, refs)
+  return [...new Set(refs.map((ref) => (found.get(ref) ?? getTask(tx, ref)).id))]
 }
+
+/** All that an undo can put back, in the order of `ids`. */
+function snapshots({ db, squad }: Tx, ids: number[]) {
+  const rows = db.all<Pick<Task, Exclude<keyof UndoStep, 'labels'>> & { labels: string }>(
+    `SELECT t.id, revision, status, assignee, position, priority, archived,
+       (SELECT json_group_array(label) FROM task_labels WHERE squad_id = ?1 AND task_id = t.id) AS labels
+     FROM json_each(?2) chosen CROSS JOIN tasks t ON t.squad_id = ?1 AND t.id = chosen.value`,
+    squad.id,
+    JSON.stringify(ids),
+  )
+  return rows.map((row) => ({
+    ...row,
+    priority: priorityOf(row),
+    labels: JSON.parse(row.labels) as string[],
+    archived: row.archived === 1,
+  }))
+}
+
+const BulkChange = Change.extend({ add_labels: labelList.optional(), remove_labels: labelList.optional() })
 
 export const taskBulk = defineCommand({
   name: 'task_bulk',
   description:
     'Make one change to many tasks, all or none. Gives `{changed, undo}`; `undo` is the `steps` for `task_undo`, or null where undoing is not safe.',
   callers: ['person'],
-  input: z.strictObject({ ids: input.listOf(input.taskRef, LIMITS.tasksPerCall), ...Change.shape }),
-  run(tx, { ids, ...change }) {
-    if (Object.keys(change).length === 0) {
-      throw new SquadError('invalid_input', `Say what to change: ${Object.keys(Change.shape).join(', ')}.`)
+  input: z.strictObject({ ids: input.listOf(input.taskRef, LIMITS.tasksPerCall), ...BulkChange.shape }),
+  run(tx, { ids: refs, ...fields }) {
+    const { add_labels = [], remove_labels = [], ...change } = fields
+    if (Object.keys(fields).length === 0) {
+      throw new SquadError('invalid_input', `Say what to change: ${Object.keys(BulkChange.shape).join(', ')}.`)
     }
-    if (change.status && ids.length > LIMITS.statusChangesPerCall) {
+    if (change.status && refs.length > LIMITS.statusChangesPerCall) {
       throw new SquadError(
         'limit_reached',
         `At most ${LIMITS.statusChangesPerCall} tasks change status at once. Choose fewer.`,
       )
     }
-    const tasks = [...new Map(ids.map((ref) => snapshot(tx, ref)).map((task) => [task.id, task])).values()]
-    for (const { id } of tasks) applyChange(tx, id, change)
-    const steps = tasks.flatMap((before) => {
-      const after = snapshot(tx, before.id)
+    const ids = distinctIds(tx, refs)
+    const earlier = snapshots(tx, ids)
+    if (Object.keys(change).length > 0) for (const id of ids) applyChange(tx, id, change)
+    editLabels(tx, ids, add_labels, remove_labels)
+    const steps = snapshots(tx, ids).flatMap((after, index) => {
+      const before = earlier[index] as typeof after
       return after.revision === before.revision ? [] : [undoStep(before, after)]
     })
     return { changed: steps.length, undo: steps.every((step) => step !== null) ? steps : null }

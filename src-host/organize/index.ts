@@ -1,15 +1,8 @@
-import { z } from 'zod'
-import { defineFeature, defineQuery } from '../engine/define.ts'
+import { defineFeature } from '../engine/define.ts'
 import { archiveClosed, taskBulk } from './bulk.ts'
 import { commentDelete, commentsInPrompt, commentsQuery, commentText, countComments, taskComment } from './comments.ts'
+import { labelsQuery } from './labels.ts'
 import { taskUndo } from './undo.ts'
-
-const labelsQuery = defineQuery({
-  path: 'labels',
-  description: 'The first 500 labels in use, by name: `{items}`.',
-  input: z.strictObject({}),
-  run: ({ db, squad }) => ({ items: db.distinct('task_labels', 'label', squad.id, 500) }),
-})
 
 export const organize = defineFeature({
   name: 'organize',

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { parkTask } from '../board/actions.ts'
 import { dependentsOf } from '../board/dependencies.ts'
 import { positionBefore } from '../board/move.ts'
 import { getTask, updateTask, updateTexts } from '../board/tasks.ts'
@@ -6,13 +7,12 @@ import { SquadError } from '../contract/errors.ts'
 import * as input from '../contract/inputs.ts'
 import { LIMITS } from '../contract/limits.ts'
 import { RESTING_STATUSES, type UndoStep } from '../contract/organize.ts'
-import { CLOSED_STATUSES } from '../contract/task.ts'
 import { defineCommand } from '../engine/define.ts'
 import type { Tx } from '../engine/types.ts'
 import { notify, setUnread } from '../orchestrator/notices.ts'
 import { applyChange, Change } from './bulk.ts'
 
-const Step = Change.omit({ add_labels: true, remove_labels: true }).extend({
+const Step = Change.extend({
   id: z.number().int(),
   revision: z.number().int(),
   status: z.enum(RESTING_STATUSES).optional(),
@@ -30,9 +30,14 @@ function refuseIfOvertaken(tx: Tx, { id, revision, status }: UndoStep): void {
 }
 
 function undo(tx: Tx, { id, revision: _revision, position, ...change }: UndoStep): void {
-  const { status: undone } = getTask(tx, id)
+  const task = getTask(tx, id)
+  const undone = task.status
+  // A done task can't be cancelled.
+  if (undone === 'done' && change.status === 'cancelled') parkTask(tx, task)
   applyChange(tx, id, change)
-  if (change.status && CLOSED_STATUSES.includes(undone)) takeNewsBack(tx, id, undone)
+  // Cancelling a task of the backlog was never news.
+  const wasNews = undone === 'done' || (undone === 'cancelled' && change.status !== 'backlog')
+  if (change.status && wasNews) takeNewsBack(tx, id, undone)
   if (position === undefined) return
   const isTaken = tx.db.get(
     'SELECT 1 FROM tasks WHERE squad_id = ? AND position = ? AND id != ?',

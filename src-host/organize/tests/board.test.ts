@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest'
+import { LIMITS } from '../../contract/limits.ts'
+import { CHAT, openCrew } from '../../tests/crew.ts'
 import { openDesk } from '../../tests/desk.ts'
+import { taskUndo } from '../undo.ts'
 
 const idsOf = (cards) => cards.map(({ id }) => id)
 
@@ -93,4 +96,37 @@ test('archived tasks leave the counts, still satisfy dependents, and return when
   expect(await get('board')).toMatchObject({ counts: { done: 0 }, items: [{ wait_reason: { code: 'no_worker' } }] })
   expect(await run('task_bulk', { ids: [1], status: 'backlog' })).toEqual({ changed: 1, undo: null })
   expect(await get('board')).toMatchObject({ counts: { done: 0, backlog: 1 }, items: [{ archived: false }, {}] })
+})
+
+test('a cancelled task that was marked done goes back to cancelled', async () => {
+  const { run, get, create } = await openDesk()
+  await create([{ title: 'a' }])
+  await run('task_bulk', { ids: [1], status: 'cancelled' })
+  const { undo } = await run('task_bulk', { ids: [1], status: 'done' })
+  await run('task_undo', { steps: undo })
+  expect(await get('tasks/:id', { id: 1 })).toMatchObject({ status: 'cancelled', result: null })
+})
+
+test('cancelling a backlog task and undoing that wakes no orchestrator', async () => {
+  const crew = await openCrew()
+  crew.world.engine.parts('commands').push(taskUndo)
+  await crew.person('task_create', { tasks: [{ title: 'a', status: 'backlog' }] })
+  await crew.person('task_move', { id: 1, status: 'cancelled' })
+  await crew.person('task_undo', { steps: [{ id: 1, revision: crew.task(1).revision, status: 'backlog' }] })
+  await crew.pass(60_000)
+  expect(crew.world.host.sessions.get(CHAT).log).toEqual([])
+})
+
+test('labelling changes only the tasks that differ, keeps the letter case on the board, and has a limit', async () => {
+  const { run, all, create } = await openDesk()
+  await create([{ title: 'a', labels: ['UI'] }, { title: 'b', key: 'b', labels: ['old'] }, { title: 'c' }])
+  const cards = async () => (await all('board')).map(({ labels, revision }) => `${labels} ${revision}`)
+  const change = { ids: [1, 'b', 2], add_labels: ['ui', 'gone'], remove_labels: ['OLD', 'Gone'] }
+  expect(await run('task_bulk', change)).toEqual({ changed: 1, undo: [{ id: 2, revision: 2, labels: ['old'] }] })
+  expect(await cards()).toEqual(['UI 1', 'UI 2', ' 1'])
+  expect((await all('activity'))[0]).toMatchObject({ type: 'task.labelled', task: 2 })
+
+  const add_labels = Array.from({ length: LIMITS.labelsPerTask }, (_, index) => `l${index}`)
+  await expect(run('task_bulk', { ids: [3, 2], add_labels })).rejects.toThrow('#2 would have more than')
+  expect(await cards()).toEqual(['UI 1', 'UI 2', ' 1'])
 })

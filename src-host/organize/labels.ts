@@ -1,0 +1,45 @@
+import { z } from 'zod'
+import { SquadError } from '../contract/errors.ts'
+import { LIMITS } from '../contract/limits.ts'
+import { defineQuery } from '../engine/define.ts'
+import type { Tx } from '../engine/types.ts'
+import { recordEach, type EventSubject } from '../engine/writes.ts'
+
+const CHOSEN = 'IN (SELECT value FROM json_each(?2))'
+
+/** A label at a time, because a thousand tasks must not hold up DSH. A label that is in both lists is removed. */
+export function editLabels(tx: Tx, ids: number[], add: readonly string[], remove: readonly string[]): void {
+  const { db, squad } = tx
+  const tasks = JSON.stringify(ids)
+  const unwanted = new Set(remove.map((name) => name.toLowerCase()))
+  const removal = `DELETE FROM task_labels WHERE squad_id = ?1 AND task_id ${CHOSEN} AND label = ?3 RETURNING task_id`
+  const addition = `INSERT OR IGNORE INTO task_labels
+    SELECT ?1, value, ifnull((SELECT label FROM task_labels WHERE squad_id = ?1 AND label = ?3), ?3) FROM json_each(?2)
+    RETURNING task_id`
+  const each = (sql: string, names: readonly string[]) => names.flatMap((name) => db.column(sql, squad.id, tasks, name))
+  const wanted = add.filter((name) => !unwanted.has(name.toLowerCase()))
+  const changed = JSON.stringify([...each(removal, remove), ...each(addition, wanted)])
+
+  const crowded = db.value<number>(
+    `SELECT task_id FROM task_labels WHERE squad_id = ?1 AND task_id ${CHOSEN} GROUP BY task_id HAVING count(*) > ?3`,
+    squad.id,
+    changed,
+    LIMITS.labelsPerTask,
+  )
+  if (crowded) throw new SquadError('limit_reached', `#${crowded} would have more than ${LIMITS.labelsPerTask} labels.`)
+  const revised = db.all<EventSubject>(
+    `UPDATE tasks SET revision = revision + 1, updated_at = ?3 WHERE squad_id = ?1 AND id ${CHOSEN}
+     RETURNING project, id AS task_id, assignee AS worker`,
+    squad.id,
+    changed,
+    tx.now,
+  )
+  recordEach(tx, 'task.labelled', revised)
+}
+
+export const labelsQuery = defineQuery({
+  path: 'labels',
+  description: 'The first 500 labels in use, by name: `{items}`.',
+  input: z.strictObject({}),
+  run: ({ db, squad }) => ({ items: db.distinct('task_labels', 'label', squad.id, 500) }),
+})
