@@ -4,11 +4,11 @@ import { label, rankOf } from '../board/marks.ts'
 import { getTask } from '../board/tasks.ts'
 import * as input from '../contract/inputs.ts'
 import { LIMITS } from '../contract/limits.ts'
-import { ToolList } from '../contract/personas.ts'
+import { personaText, ToolList } from '../contract/personas.ts'
 import { CLOSED_STATUSES, PRIORITIES, TASK_STATUSES } from '../contract/task.ts'
 import { normalizeScopes } from '../dispatch/scopes.ts'
 import type { TableRule, Tx } from '../engine/types.ts'
-import { workerName } from '../roster/spawn.ts'
+import { findPersona, workerName } from '../roster/spawn.ts'
 import { newSessionId } from '../roster/workers.ts'
 import type { Values } from '../store/db.ts'
 
@@ -30,6 +30,12 @@ function resetTask(row: Values): Values {
   return IN_PROGRESS.includes(row.status)
     ? { ...rest, archived, status: 'backlog', hold: JSON.stringify({ code: 'stopped', by: 'squad' }) }
     : { ...rest, archived, hold: LastingHold.safeParse(row.hold).data ?? null }
+}
+
+/** The library is not in the file, so the one here may lack the worker's persona or mean another by its name. */
+function followsLibrary(tx: Tx, { from_library, role, persona }: Values): boolean {
+  const saved = from_library ? findPersona(tx, String(role)) : undefined
+  return saved !== undefined && saved.name === role && personaText(saved) === persona
 }
 
 function countUnmet(tx: Tx, row: Values): void {
@@ -69,7 +75,13 @@ export const CORE_TABLES: TableRule[] = [
       persona: input.longText,
       tools: input.jsonOf(ToolList),
     },
-    reset: () => ({ session_id: newSessionId(), state: 'needs_consent', has_history: 0, folder: null }),
+    reset: (row, tx) => ({
+      session_id: newSessionId(),
+      state: 'needs_consent',
+      has_history: 0,
+      folder: null,
+      from_library: Number(followsLibrary(tx, row)),
+    }),
   },
   { name: 'former_sessions', leftOut: 'sessions stay with the original' },
   {

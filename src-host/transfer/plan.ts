@@ -12,6 +12,7 @@ import { findWorker } from '../roster/workers.ts'
 import { plain, unreadable, wordSet, type Entry } from './formats/entry.ts'
 
 const EXAMPLES = 5
+const Texts = NewTask.pick({ title: true, description: true, key: true })
 
 const PRIORITY_WORDS: Record<Priority, Set<string>> = {
   urgent: wordSet('urgent highest blocker critical p0 紧急 最高'),
@@ -19,6 +20,8 @@ const PRIORITY_WORDS: Record<Priority, Set<string>> = {
   normal: wordSet('normal medium major nopriority none p2 中 普通 一般'),
   low: wordSet('low lowest minor trivial p3 p4 低 最低'),
 }
+
+const PRIORITY_OF = new Map(PRIORITIES.flatMap((name) => [...PRIORITY_WORDS[name]].map((word) => [word, name])))
 
 export interface Plan extends Pick<TaskImport, 'skipped' | 'dropped'> {
   drafts: NewTask[]
@@ -80,28 +83,32 @@ function toDraft(view: View, entry: Entry, project: string | undefined, drop: Dr
   const named = assignee === undefined ? undefined : findWorker(view, assignee)
   const worker = named && named.project === (project ?? named.project) ? named : undefined
   if (assignee && !worker) drop('assignee', assignee)
-  const labels = [...new Set(entry.labels)].filter((name, index) =>
-    index < LIMITS.labelsPerTask && label.safeParse(name).success ? true : drop('label', name),
-  )
-  const { data, error } = NewTask.safeParse({
-    title,
-    description,
-    key,
+  const labels = [...new Set(entry.labels)].flatMap((name, index) => {
+    const checked = index < LIMITS.labelsPerTask ? label.safeParse(name).data : undefined
+    return checked ?? drop('label', name) ?? []
+  })
+  const { data: texts, error } = Texts.safeParse({ title, description, key })
+  if (error) throw unreadable(`${place}: the ${String(error.issues[0]?.path[0])} ${error.issues[0]?.message}.`)
+  return {
+    ...texts,
     labels,
-    priority: priority && (priorityNamed(priority) ?? drop('priority', priority)),
+    priority: priority === undefined ? undefined : (priorityNamed(priority) ?? drop('priority', priority)),
     assignee: worker?.name,
     project,
     status: 'backlog',
-  })
-  if (data) return data
-  const [issue] = error.issues
-  throw unreadable(`${place}: the ${String(issue?.path[0])} ${issue?.message}.`)
+  }
 }
 
 /** Reads "High", "2 - High" and "High (P3)" alike. */
 function priorityNamed(text: string): Priority | undefined {
-  const spellings = [text, ...text.split(/[\s()-]+/, 5)].map(plain)
-  return spellings.flatMap((word) => PRIORITIES.filter((name) => PRIORITY_WORDS[name].has(word)))[0]
+  const named = (word: string) => PRIORITY_OF.get(plain(word))
+  return (
+    named(text) ??
+    text
+      .split(/[\s()-]+/, 5)
+      .map(named)
+      .find(Boolean)
+  )
 }
 
 function link(view: View, wanted: Entry[], all: Entry[], drop: Drop): number[][] {

@@ -25,7 +25,8 @@ const DELIMITERS = [',', ';', '\t', '|']
 const NO_DELIMITER = '\0'
 /** How far down the header is looked for. */
 const TOP_ROWS = 20
-const TICKED = /^(yes|y|true|x|是|✓|✔|1|\d.*\d.*)$/i
+/** A tick, a date, or a percentage that is not below 100. */
+const TICKED = /^(yes|y|true|x|是|✓|✔|1|(?!\d\d?([.,]\d+)? ?%?$)\d.*\d.*)$/i
 
 export interface Header {
   delimiter: string

@@ -68,6 +68,52 @@ test('a squad sent a row at a time stays hidden until it is whole', async () => 
   await expect(run('squad_import', { file, upload })).rejects.toThrow('That import is over')
 })
 
+test('a plan comes back whole, as a draft that has yet to be approved', async () => {
+  const { engine, folder, run, get } = await openDesk()
+  engine.host.refreshCatalog = async () => {}
+  await run('spawn', { name: 'ada', project: folder })
+  const { id } = await run('plan_save', { objective: 'First thoughts' })
+  const stamp = await run('plan_save', {
+    id,
+    objective: 'Ship the 购物车',
+    criteria: ['It ships'],
+    budget: { requests: 500 },
+    roles: [{ name: 'builder', project: folder }],
+    tasks: [
+      { key: 'api', title: 'Port the API', role: 'builder', checks: [{ command: 'true' }], write_scopes: ['api'] },
+      { key: 'docs', title: 'Write it up', assignee: 'ada', blocked_by: ['api'], output_schema: { type: 'object' } },
+    ],
+  })
+  const { warnings } = await run('plan', { action: 'preflight', id })
+  for (const warning of warnings) await run('plan_accept', { ...stamp, warning: warning.id })
+  await run('plan_approve', stamp)
+  await run('squad_import', { file: await (await get('export/squad.json')).json(), name: 'copy' })
+
+  const { items } = await get('plans', {}, 'copy')
+  expect(items).toMatchObject([{ title: 'Ship the 购物车', revision: 2, state: 'draft' }])
+  const original = await get('plans/:id', { id })
+  expect(original).toMatchObject({ state: 'approved', plan: { tasks: [{ key: 'api' }, { key: 'docs' }] } })
+  expect((await get('plans/:id', { id: items[0].id }, 'copy')).plan).toEqual(original.plan)
+})
+
+test("a worker follows a library persona only if this library's says the same, and else keeps its text", async () => {
+  const { folder, run, get } = await openDesk()
+  for (const name of ['same', 'other', 'gone']) {
+    await run('persona_save', { name, prompt: `Be ${name}.` })
+    await run('spawn', { name, project: folder, persona: name })
+  }
+  const file = await (await get('export/squad.json')).json()
+  await run('persona_save', { name: 'other', prompt: 'Be another.', expected_revision: 1 })
+  await run('persona_delete', { name: 'gone' })
+  await run('squad_import', { file, name: 'copy' })
+  const setups = await Promise.all(['same', 'other', 'gone'].map((name) => get('worker-setup', { name }, 'copy')))
+  expect(setups).toMatchObject([
+    { from_library: true, persona: 'same' },
+    { from_library: false, persona: 'Be other.' },
+    { from_library: false, persona: 'Be gone.' },
+  ])
+})
+
 test('an import that broke off is cleared away by the next', async () => {
   const { db, run, file } = await exported()
   await run('squad_import', { file, more: true })
@@ -121,6 +167,7 @@ test.each([
     (file) => (file.tables.schedule_runs = [{ schedule_id: 1, at: 1, outcome: 'woke', late: 0 }]),
     'schedule_id',
   ],
+  ['endless rounds', (file) => (file.tables.continuations = [{ max_rounds: 1e9 }]), '"max_rounds" is wrong'],
   ['a cycle', (file) => file.tables.dependencies.push({ task_id: 1, prerequisite_id: 2 }), 'cycle'],
 ])('a file with %s is refused, and changes nothing', async (_fault, damage, cause) => {
   const { db, run, file } = await exported()

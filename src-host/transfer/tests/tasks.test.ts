@@ -98,6 +98,12 @@ test('Jira, Linear and GitHub exports keep keys, labels and links, and a second 
   expect(await bring(jira)).toMatchObject({ tasks: [], skipped: [{ reason: 'duplicate', count: 2 }, { count: 1 }] })
 })
 
+test('a task that is partly done is not finished', async () => {
+  const marks = ['0', '50', '12.5%', '100', '100%', '1', '2027-01-05', '5.1.27']
+  const { tasks } = await preview({ text: csv([['Subject', '% Done'], ...marks.map((mark) => [mark, mark])]) })
+  expect(tasks.map(({ title }) => title)).toEqual(['0', '50', '12.5%'])
+})
+
 test.each([
   ['Thing,Who\nFix it,me\nShip it,me', 'no column is called Title'],
   ['12\tOPEN\tCrash\tbug\n13\tOPEN\tHang\tbug', 'gh issue list --json'],
