@@ -27,6 +27,18 @@ test('no cards overlap, every link runs left to right, and the critical path cro
   fc.assert(fc.property(plans, holds), { seed: 7, numRuns: 25 })
 })
 
+test('chains that are listed crosswise are drawn side by side', () => {
+  const chains = ['a', 'b', 'c']
+  const links = chains.flatMap((chain) => [1, 2].map((step) => ({ from: chain + step, to: chain + (step + 1) })))
+  const waves = [
+    ['a1', 'b1', 'c1'],
+    ['c2', 'a2', 'b2'],
+    ['b3', 'a3', 'c3'],
+  ]
+  const { cards } = layOut(waves, links)
+  expect(links.filter(({ from, to }) => cards.get(from).y !== cards.get(to).y)).toEqual([])
+})
+
 test('two hundred parallel tasks make a block, not one endless column', () => {
   const [{ width, height }] = layOut([Array.from({ length: 200 }, (_, index) => `t${index}`)], []).bands
   expect(Math.max(width / height, height / width)).toBeLessThan(2)

@@ -1,5 +1,3 @@
-import dagre from '@dagrejs/dagre'
-
 export const CARD = { width: 188, height: 68 }
 const GAP = { wave: 56, column: 14, row: 14 }
 const HEADING = 30
@@ -7,6 +5,7 @@ const HEADING = 30
 const FEWEST_ROWS = 20
 /** In a taller graph a centred card could be out of sight when it opens. */
 const MOST_ROWS_CENTRED = 5
+const SWEEPS = 9
 
 export interface Box {
   x: number
@@ -15,23 +14,38 @@ export interface Box {
   height: number
 }
 
-/** Top to bottom within each wave, so that few links cross. Links that skip a wave would only slow this down. */
-function orderWaves(waves: string[][], links: readonly { from: string; to: string }[]): string[][] {
+type Links = readonly { from: string; to: string }[]
+
+/** Top to bottom within each wave, so that few links cross: each sweep moves a task level with its neighbours. */
+function orderWaves(waves: string[][], links: Links): string[][] {
   const waveOf = new Map(waves.flatMap((keys, wave) => keys.map((key) => [key, wave])))
-  // Numbers for names, because dagre keeps its nodes in plain objects.
-  const names = new Map([...waveOf.keys()].map((key, index) => [key, String(index)]))
-  const graph = new dagre.graphlib.Graph().setGraph({ rankdir: 'LR', ranker: 'longest-path' })
-  for (const name of names.values()) graph.setNode(name, { ...CARD })
   const short = links.filter(({ from, to }) => Number(waveOf.get(to)) - Number(waveOf.get(from)) === 1)
-  for (const { from, to } of short.slice(0, names.size * 3))
-    graph.setEdge(String(names.get(from)), String(names.get(to)), {})
-  dagre.layout(graph)
-  const heightOf = (key: string) => Number(graph.node(String(names.get(key))).y)
-  return waves.map((keys) => keys.toSorted((a, b) => heightOf(a) - heightOf(b)))
+  const ordered = waves.map((keys) => [...keys])
+  const heights = new Map<string, number>()
+  const heightOf = (key: string) => Number(heights.get(key))
+  const place = (keys: string[]) => keys.forEach((key, index) => heights.set(key, (index + 0.5) / keys.length))
+
+  function sweep(inTurn: string[][], own: 'from' | 'to', other: 'from' | 'to'): void {
+    const linksOf = Map.groupBy(short, (link) => link[own])
+    for (const keys of inTurn) {
+      for (const key of keys) {
+        const near = linksOf.get(key)
+        if (near) heights.set(key, near.reduce((sum, link) => sum + heightOf(link[other]), 0) / near.length)
+      }
+      place(keys.sort((a, b) => heightOf(a) - heightOf(b)))
+    }
+  }
+
+  ordered.forEach(place)
+  for (let round = 0; round < SWEEPS; round++) {
+    if (round % 2 === 0) sweep(ordered, 'to', 'from')
+    else sweep(ordered.toReversed(), 'from', 'to')
+  }
+  return ordered
 }
 
 /** One band for each wave, left to right. A wide wave wraps into columns, so that it stays near the shape of a screen. */
-export function layOut(waves: string[][], links: readonly { from: string; to: string }[]) {
+export function layOut(waves: string[][], links: Links) {
   const widest = Math.max(0, ...waves.map((keys) => keys.length))
   const rows = Math.min(widest, Math.max(FEWEST_ROWS, Math.ceil(Math.sqrt(widest * 2))))
   const rowHeight = CARD.height + GAP.row
