@@ -123,7 +123,8 @@ function Lanes({ workers }: { workers: WorkerView[] }) {
   }
   return (
     <Dragging lanes={lanes}>
-      <div className={css.lanes} onKeyDown={({ key }) => key === 'Escape' && clearSelection()}>
+      {/* The other grouping starts at its first lane, however far this one was scrolled. */}
+      <div key={grouping} className={css.lanes} onKeyDown={({ key }) => key === 'Escape' && clearSelection()}>
         {lanes.map((lane, index) => (
           <LaneView key={lane.id} lane={lane} leading={index < LEADING_LANES} />
         ))}

@@ -43,7 +43,7 @@ export const toolTitles = localized(
     squad_project: '设置项目',
     squad_schedule: '定时',
     squad_plan: '计划',
-    squad_finish: '完成目标',
+    squad_finish: '结束目标',
     squad_memory: '笔记',
     squad_message: '消息',
     squad_status: '小队状态',
