@@ -13,7 +13,7 @@ import { diffOf } from './drafts/diff.ts'
 import { checksOf, getPlan, isApproved, missionOf, PLANS, readPlan, type PlanRow } from './drafts/store.ts'
 import { missionState } from './missions/owner.ts'
 import { reportOf } from './runs/report.ts'
-import { getRun, itemOf, runsOf, runUnder } from './runs/store.ts'
+import { getRun, runsOf } from './runs/store.ts'
 import { runView } from './runs/view.ts'
 
 function stateOf(view: View, row: PlanRow, mission: Task | undefined): PlanState {
@@ -78,19 +78,22 @@ export const reportQuery = defineQuery({
   path: 'runs/:run/report',
   description: 'A run as a markdown file.',
   input: RunId,
-  run(view, { run: id }) {
+  async run(view, { run: id }) {
     const run = getRun(view, id)
     const name = `plan-${run.plan_id}-revision-${run.revision}.md`
-    return download(name, 'text/markdown', reportOf(view, run.plan_id, runView(view, run)))
+    return download(name, 'text/markdown', reportOf(view, run.plan_id, await runView(view, run)))
   },
 })
 
 export function cardFields(view: View, task: Task): Partial<Card> {
   const mission = missionOf(view, task.id)
   if (mission) return { plan: mission.id, mission: isFinished(task) ? undefined : missionState(view, mission) }
-  const item = itemOf(view, task.id)
-  const plan = (item ? getRun(view, item.run_id) : runUnder(view, task.id))?.plan_id
-  return { plan, run: item?.superseded ? undefined : item?.run_id }
+  // One read, because every card of every board pays for it.
+  const sql = `SELECT r.plan_id AS plan, iif(i.superseded, NULL, r.id) AS run
+    FROM plan_items i CROSS JOIN plan_runs r ON r.id = i.run_id WHERE i.squad_id = ?1 AND i.task_id = ?2
+    UNION ALL SELECT plan_id, NULL FROM plan_runs WHERE squad_id = ?1 AND task_id = ?2`
+  const found = view.db.get<{ plan: number; run: number | null }>(sql, view.squad.id, task.id)
+  return { plan: found?.plan, run: found?.run ?? undefined }
 }
 
 /** The ids of plans with tasks that the person has yet to run or delete. */

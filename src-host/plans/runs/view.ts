@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import { toCards } from '../../board/cards.ts'
 import { getTask } from '../../board/tasks.ts'
 import { PLAN_LIMITS } from '../../contract/plan-graph.ts'
@@ -7,6 +8,8 @@ import type { View } from '../../engine/types.ts'
 import { budgetOf, itemsOf, planOf, type Run } from './store.ts'
 
 const ATTEMPTS_SHOWN = 20
+/** DSH gets a turn after this many. A change meanwhile makes the panel read the run again. */
+const CARDS_AT_ONCE = 50
 
 const spendOf = (view: View, taskId: number) => view.core.parts('taskSpend')[0]?.(view, taskId) ?? null
 
@@ -37,7 +40,7 @@ function deviationsOf(
   const isMoved =
     attempts.some(({ outcome }) => outcome === 'reassigned') ||
     (planned && last && last !== planned && card.assignee === last)
-  const budget = budgetOf(view, card.id) ?? {}
+  const budget = (spend?.requests && budgetOf(view, card.id)) || {}
   const found: Partial<Record<Deviation['kind'], string | false | null | undefined>> = {
     added: key === null && '',
     skipped: (card.status === 'cancelled' || (card.status === 'done' && attempts.length === 0)) && '',
@@ -52,19 +55,23 @@ function deviationsOf(
   )
 }
 
-export function runView(view: View, run: Run): RunView {
+export async function runView(view: View, run: Run): Promise<RunView> {
   const own = new Map(itemsOf(view, run).map((item) => [item.task_id, item]))
-  const tasks = [...own.keys(), ...linkedTasks(view, run)].map((id) => getTask(view, id))
-  const items = toCards(view, tasks).map((card) => ({
-    key: own.get(card.id)?.key ?? null,
-    card,
-    attempts: attemptsAt(view, card.id),
-    spend: spendOf(view, card.id),
-  }))
+  const plan = planOf(view, run)
+  const ids = [...own.keys(), ...linkedTasks(view, run)]
+  const items: RunItem[] = []
+  while (ids.length > 0) {
+    if (items.length > 0) await nextTurn()
+    const tasks = ids.splice(0, CARDS_AT_ONCE).map((id) => getTask(view, id))
+    for (const card of toCards(view, tasks)) {
+      const key = own.get(card.id)?.key ?? null
+      items.push({ key, card, attempts: attemptsAt(view, card.id), spend: spendOf(view, card.id) })
+    }
+  }
   return {
     id: run.id,
     revision: run.revision,
-    plan: planOf(view, run),
+    plan,
     state: run.state,
     task: run.task_id,
     started_at: run.started_at,
