@@ -6,8 +6,10 @@ import { defineCommand } from '../engine/define.ts'
 import { parseInput } from '../engine/execute.ts'
 import { clip, fitting, lines, paragraphs } from '../engine/text.ts'
 import type { Tx, View } from '../engine/types.ts'
+import { mendArguments } from '../tools/arguments.ts'
+import { schemaOf, type Schema as Shape } from '../tools/schema.ts'
 import { runPreflight } from './drafts/approval.ts'
-import { Draft, saveDraft, stampOf } from './drafts/commands.ts'
+import { Draft, saveDraft, saveOrchestratorDraft, stampOf } from './drafts/commands.ts'
 import { ORCHESTRATOR_HELP, OWNER_HELP } from './drafts/help.ts'
 import { getPlan, readPlan, type PlanRow } from './drafts/store.ts'
 import {
@@ -33,14 +35,16 @@ type Action = (tx: Tx, fields: object) => Outcome
 
 const helpFor = ({ caller }: Tx) => (caller.kind === 'worker' ? OWNER_HELP : ORCHESTRATOR_HELP)
 
-/** The tool's schema says little, so a call of the wrong shape is answered with the whole of it. */
+/** The tool's schema says little, so a model's slips are mended here, and a wrong shape is answered with all of it. */
 function action<Schema extends z.ZodType>(schema: Schema, run: (tx: Tx, fields: z.output<Schema>) => Outcome): Action {
+  let shape: Shape | undefined
   return (tx, fields) => {
+    if (tx.caller.kind === 'person') return run(tx, parseInput(schema, fields))
     let parsed: z.output<Schema>
     try {
-      parsed = parseInput(schema, fields)
+      parsed = parseInput(schema, mendArguments(fields, (shape ??= schemaOf(schema))))
     } catch (error) {
-      if (!(error instanceof SquadError) || tx.caller.kind === 'person') throw error
+      if (!(error instanceof SquadError)) throw error
       throw new SquadError(error.code, paragraphs(error.message, helpFor(tx)))
     }
     return run(tx, parsed)
@@ -84,14 +88,14 @@ function list(view: View): Outcome {
 }
 
 const help: Action = (tx) => ({ message: helpFor(tx) })
-const Show = z.strictObject({ id: input.numericId.optional(), key: input.line(60).optional() })
+const Show = z.looseObject({ id: input.numericId.optional(), key: input.line(60).optional() })
 
 const SQUAD_ACTIONS: Record<string, Action> = {
   help,
   draft: action(Draft, (tx, draft) =>
     saved(
       tx,
-      saveDraft(tx, draft),
+      tx.caller.kind === 'person' ? saveDraft(tx, draft) : saveOrchestratorDraft(tx, draft),
       'The person approves and runs it under Plans in the Squad panel. Tell them so, and start none of its work.',
     ),
   ),
@@ -140,7 +144,7 @@ export const plan = defineCommand({
   // So that a report in the same step follows the verdicts.
   exclusive: true,
   input: z.looseObject({
-    action: z.string(),
+    action: z.string().toLowerCase(),
     id: input.numericId.optional(),
     objective: z.string().optional(),
     tasks: objects,

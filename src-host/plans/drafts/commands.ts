@@ -11,7 +11,16 @@ import { record } from '../../engine/writes.ts'
 import { notify } from '../../orchestrator/notices.ts'
 import { getRun, runsOf } from '../runs/store.ts'
 import { adviceFor, DRAFT_HELP } from './help.ts'
-import { createPlan, getSquadPlan, readPlan, revisePlan, updatePlan, type PlanRow } from './store.ts'
+import {
+  createPlan,
+  findOwnTwin,
+  getSquadPlan,
+  PLANS,
+  readPlan,
+  revisePlan,
+  updatePlan,
+  type PlanRow,
+} from './store.ts'
 
 export const Draft = z.strictObject({
   id: input.numericId.optional(),
@@ -32,6 +41,20 @@ export function saveDraft(tx: Tx, { id, revision, ...fields }: z.output<typeof D
     )
   }
   return revisePlan(tx, row, fields)
+}
+
+/** A model may leave out the id of the plan that it was asked for, or repeat its call. Neither makes another plan. */
+export function saveOrchestratorDraft(tx: Tx, draft: z.output<typeof Draft>): PlanRow {
+  const { id, revision: _revision, ...fields } = draft
+  if (id !== undefined) return saveDraft(tx, draft)
+  const wanted = tx.db.get<PlanRow>(`${PLANS} WHERE squad_id = ? AND awaits_draft = 1 ORDER BY id`, tx.squad.id)
+  if (wanted) {
+    throw new SquadError(
+      'conflict',
+      `Nothing was saved: the person waits for your draft of plan ${wanted.id}, ${JSON.stringify(wanted.title)}. Draft that one first, by passing "id": ${wanted.id}.`,
+    )
+  }
+  return findOwnTwin(tx, fields) ?? createPlan(tx, fields)
 }
 
 export const planSave = defineCommand({

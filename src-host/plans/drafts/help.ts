@@ -21,7 +21,7 @@ export const ORCHESTRATOR_HELP = lines(
 )
 
 export const OWNER_HELP = lines(
-  `draft: {tasks, concurrency} saves your plan, replacing any earlier one. A task: {do: self|delegate, ${TASK_FIELDS}}. Only title and do are needed. ${BUDGET}`,
+  `draft: {tasks, concurrency} saves your plan, replacing any earlier one; a task that you repeat unchanged is not done twice. A task: {do: self|delegate, ${TASK_FIELDS}}. Only title and do are needed. ${BUDGET}`,
   'A delegated task goes to a new helper with your model, tools and access, who knows nothing but its brief. A self task comes back to you as a task of its own.',
   'authorise: {revision} starts that revision and ends your turn. Squad runs the tasks, and sends you the mission again once all are done.',
   'verify: {accept: [keys], reject: {key: "what must change"}} judges delegated tasks. A rejected one is done again.',

@@ -90,9 +90,18 @@ export function lockRevision(tx: Tx, row: PlanRow): void {
   updatePlan(tx, row, 'approved')
 }
 
+/** The squad's newest plan, if the actor wrote it with just these fields and it has not run. */
+export function findOwnTwin(tx: Tx, fields: PlanFields): PlanRow | undefined {
+  const { db, squad, actor } = tx
+  const row = db.get<PlanRow>(`${PLANS} WHERE squad_id = ? AND mission_task IS NULL ORDER BY id DESC LIMIT 1`, squad.id)
+  if (row?.updated_by !== actor || db.get('SELECT 1 FROM plan_runs WHERE plan_id = ?', row.id)) return undefined
+  return JSON.stringify(readPlan(tx, row)) === JSON.stringify(withFields(BLANK, fields)) ? row : undefined
+}
+
 export function createPlan(tx: Tx, fields: PlanFields, missionTask: number | null = null): PlanRow {
   const { db, squad } = tx
-  if (fields.objective === undefined) throw new SquadError('invalid_input', 'A new plan needs an "objective".')
+  if (fields.objective === undefined)
+    throw new SquadError('invalid_input', 'A new plan needs an "objective". To change a plan, pass its "id".')
   const sql = `SELECT count(*) FROM plans p WHERE squad_id = ? AND mission_task IS NULL
     AND NOT EXISTS (SELECT 1 FROM plan_runs WHERE plan_id = p.id)`
   if (missionTask === null && Number(db.value(sql, squad.id)) >= PLAN_LIMITS.plans) {

@@ -4,6 +4,7 @@ import { blockedBy, createTasks } from '../../board/create.ts'
 import { reviewDeadEnds } from '../../board/dead-ends.ts'
 import { prerequisiteIds, setPrerequisites } from '../../board/dependencies.ts'
 import { getTask, updateTask } from '../../board/tasks.ts'
+import { refuseTwins } from '../../board/twins.ts'
 import { SquadError } from '../../contract/errors.ts'
 import * as input from '../../contract/inputs.ts'
 import { PLAN_LIMITS, upstreamOf } from '../../contract/plan-graph.ts'
@@ -35,7 +36,7 @@ import {
   updateRun,
   type Run,
 } from '../runs/store.ts'
-import { unverifiedItems } from './owner.ts'
+import { listItems, unverifiedItems } from './owner.ts'
 import { questionOf } from './questions.ts'
 
 const notes = z.union(
@@ -72,7 +73,9 @@ export function giveMission(
     inputs && `Inputs:\n${inputs}`,
     hasBudget && `Budget, for you and your helpers together: ${JSON.stringify(budget)}`,
   )
-  const [task] = createTasks(tx, [{ ...draft, title: draft.title ?? oneLine(goal, 120), description }]) as [Task]
+  const drafts = [{ ...draft, title: draft.title ?? oneLine(goal, 120), description }]
+  const [task] = createTasks(tx, drafts) as [Task]
+  refuseTwins(tx, [task], drafts)
   setBudget(tx, task.id, budget)
   return { id: createPlan(tx, { objective: goal, criteria: draft.criteria ?? [], budget }, task.id).id, task: task.id }
 }
@@ -98,12 +101,12 @@ export function heldMission(tx: Tx): Held {
   )
 }
 
-export const MissionDraft = PlanFields.pick({ tasks: true, concurrency: true }).required({ tasks: true }).extend({
-  // A model may repeat these, but they are the mission's to set.
-  objective: z.unknown().optional(),
-  id: z.unknown().optional(),
-  revision: z.unknown().optional(),
-})
+/** A model may repeat these, but they are the mission's to set. */
+const IGNORED = { objective: z.unknown().optional(), id: z.unknown().optional(), revision: z.unknown().optional() }
+
+export const MissionDraft = PlanFields.pick({ tasks: true, concurrency: true })
+  .required({ tasks: true })
+  .extend(IGNORED)
 
 export function draftMission(tx: Tx, { tasks, concurrency = null }: z.output<typeof MissionDraft>): PlanRow {
   return revisePlan(tx, heldMission(tx).row, { tasks, concurrency })
@@ -155,6 +158,18 @@ function replaceItems(tx: Tx, { row, mission }: Held, run: Run, inspection: Insp
   return kept
 }
 
+/** An authorised revision runs again only for tasks that failed or were cancelled, once the others are over. */
+function refuseRerun(tx: Tx, run: Run): void {
+  const has = (condition: string) => tasksOf(tx, run, condition, 1).length > 0
+  const already = `Revision ${run.revision} is already authorised`
+  if (has(IS_OPEN)) throw new SquadError('conflict', `${already}, and Squad runs it. Go on with your current task.`)
+  if (has("i.key IS NOT NULL AND t.status != 'done'")) return
+  throw new SquadError(
+    'conflict',
+    `${already}, and its tasks are done. To redo one, use "reject" in the action "verify".`,
+  )
+}
+
 export function authorise(tx: Tx, revision: number): string {
   const held = heldMission(tx)
   const { row, mission } = held
@@ -163,12 +178,11 @@ export function authorise(tx: Tx, revision: number): string {
       'stale_revision',
       `Your plan is at revision ${row.revision}, not ${revision}. Authorise that one.`,
     )
-  if (isApproved(tx, row))
-    throw new SquadError('conflict', `Revision ${revision} is already authorised, and Squad runs it.`)
+  const earlier = runUnder(tx, mission.id)
+  if (earlier && isApproved(tx, row)) refuseRerun(tx, earlier)
   const inspection = inspect(tx, row)
   refuseErrors(inspection)
   const { plan, casts } = inspection
-  const earlier = runUnder(tx, mission.id)
   const kept = earlier ? replaceItems(tx, held, earlier, inspection) : new Map<string, number>()
   const run = earlier ?? insertRun(tx, row, plan, mission.id)
   lockRevision(tx, row)
@@ -187,6 +201,7 @@ export function authorise(tx: Tx, revision: number): string {
 }
 
 export const Verdicts = z.strictObject({
+  ...IGNORED,
   accept: input.listOf(input.taskRef, PLAN_LIMITS.tasks).default([]),
   reject: z.record(z.string(), input.requiredText).default({}),
 })
@@ -201,11 +216,7 @@ export function verify(tx: Tx, { accept, reject }: z.output<typeof Verdicts>): s
       ({ key, task_id }) => same(String(ref), key ?? '') || String(ref).replace('#', '') === String(task_id),
     )
     if (item) return item.task_id
-    const keys =
-      listed(
-        done.map(({ key, task_id }) => key ?? `#${task_id}`),
-        30,
-      ) || 'none'
+    const keys = listItems(done) || 'none'
     throw new SquadError('not_found', `${JSON.stringify(ref)} is not a finished task of your plan. Those are: ${keys}.`)
   }
   for (const id of accept.map(idOf)) {
@@ -219,6 +230,8 @@ export function verify(tx: Tx, { accept, reject }: z.output<typeof Verdicts>): s
   }
   if (waitForItems(tx, held, run, `Sent back ${listed(Object.keys(reject))}.`))
     return 'Saved. Your turn ends here, and Squad sends you the mission again once the work is done.'
-  const left = unverifiedItems(tx, run).map(({ key, task_id }) => key ?? `#${task_id}`)
-  return left.length > 0 ? `Saved. Still to verify: ${listed(left, 30)}.` : 'Saved. Nothing is left to verify.'
+  const left = unverifiedItems(tx, run)
+  return left.length > 0
+    ? `Saved. Still to verify: ${listItems(left)}.`
+    : 'Saved. Nothing is left to verify. Finish your current task, and call squad_report.'
 }

@@ -23,6 +23,11 @@ export function unverifiedItems(view: View, run: Run): Item[] {
   return itemsOf(view, run, "t.status = 'done' AND i.role IS NOT NULL AND i.verified = 0")
 }
 
+export function listItems(items: Item[]): string {
+  const names = items.map(({ key, task_id }) => key ?? `#${task_id}`)
+  return listed(names, 30)
+}
+
 export function missionState(view: View, row: PlanRow): MissionState {
   const run = runUnder(view, Number(row.mission_task))
   if (row.task_count === 0) return 'needs_plan'
@@ -85,12 +90,8 @@ export function refuseEarlyReport(view: View, task: Task): void {
   const run = runUnder(view, task.id)
   if (!run)
     throw new SquadError('conflict', 'This mission needs a plan first. Call squad_plan: "draft", then "authorise".')
-  const keys = unverifiedItems(view, run).map(({ key, task_id }) => key ?? `#${task_id}`)
-  if (keys.length > 0)
-    throw new SquadError(
-      'conflict',
-      `Check ${listed(keys, 30)} first, and judge each with squad_plan's action "verify".`,
-    )
+  const left = listItems(unverifiedItems(view, run))
+  if (left) throw new SquadError('conflict', `Check ${left} first, and judge each with squad_plan's action "verify".`)
 }
 
 /** Takes over the owner's report for as long as there is more to do or to verify. */

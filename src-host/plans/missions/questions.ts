@@ -1,5 +1,5 @@
 import { answerAsk } from '../../asks/answers.ts'
-import { getAsk, openAsks, optionsOf } from '../../asks/asks.ts'
+import { asksAbout, getAsk, openAsks, optionsOf } from '../../asks/asks.ts'
 import { passToPerson } from '../../asks/escalation.ts'
 import { cancelTask } from '../../board/actions.ts'
 import { createTasks } from '../../board/create.ts'
@@ -13,8 +13,9 @@ import { runOfHelper, withholdResult } from './owner.ts'
 
 // A worker runs only under a task, so a helper's question reaches the owner as one. Its report is the answer.
 
+const STALL_KINDS = ['report_incomplete', 'silent']
 /** Permissions, limits and checks stay with the person. */
-const OWNER_KINDS = ['question', 'report_incomplete', 'silent']
+const OWNER_KINDS = ['question', ...STALL_KINDS]
 
 interface Question {
   task_id: number
@@ -45,7 +46,7 @@ function briefOf(ask: Ask): string {
       quote(clip(paragraphs(ask.question, ask.detail), 8_000)),
     ),
     options.length > 0 && `Options: ${options.join(' | ')}`,
-    'Change no files. Call squad_report with the status "done" and nothing but your answer as the summary. If only the person can answer, call squad_ask first.',
+    'Change no files. Call squad_report with the status "done" and nothing but your answer as the summary. If only the person can answer, report "blocked", and they are asked.',
   )
 }
 
@@ -63,12 +64,16 @@ function putToOwner(tx: Tx, ask: Ask): void {
   tx.db.insert('plan_questions', { squad_id: tx.squad.id, task_id: task.id, ask_id: ask.id, mission_task: run.task_id })
 }
 
+function mayYetAnswer(tx: Tx, task: Task, ask: Ask): boolean {
+  if (task.status === 'todo') return task.assignee !== null && tx.now - ask.created_at < tx.core.settings.escalate_ms
+  if (task.status === 'waiting') return !asksAbout(tx, task.id).some(({ kind }) => STALL_KINDS.includes(kind))
+  return task.status !== 'backlog' && !isFinished(task)
+}
+
 function follow(tx: Tx, { task_id, ask_id }: Question): void {
   const task = getTask(tx, task_id)
   const ask = getAsk(tx, ask_id)
-  const isLate =
-    task.status === 'todo' && (task.assignee === null || tx.now - ask.created_at >= tx.core.settings.escalate_ms)
-  if (ask.state === 'open' && !isFinished(task) && task.status !== 'backlog' && !isLate) return
+  if (ask.state === 'open' && mayYetAnswer(tx, task, ask)) return
   tx.db.update('plan_questions', { squad_id: tx.squad.id, task_id }, { is_open: 0 })
   if (task.status !== 'done' && task.status !== 'cancelled') cancelTask(tx, task)
   withholdResult(tx, task_id)
