@@ -122,8 +122,10 @@ export const reviewAsk: AskKind = {
   freeText: true,
   answered(tx, ask, answer) {
     const task = getTask(tx, Number(ask.task_id))
-    if (/^accept(ed)?[.!]?$/i.test(answer.trim())) accept(tx, task, tx.actor)
-    else reject(tx, task, tx.actor, answer)
+    if (/^(accept(ed)?|approved?)[.!]?$/i.test(answer.trim())) return accept(tx, task, tx.actor)
+    if (/^(reject(ed)?|no)[.!]?$/i.test(answer.trim()))
+      throw new SquadError('invalid_input', `To send #${task.id} back, answer with what its author must change.`)
+    reject(tx, task, tx.actor, answer)
   },
   dismissed: (tx, ask) => parkDismissed(tx, Number(ask.task_id)),
 }
