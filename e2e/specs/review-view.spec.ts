@@ -3,7 +3,7 @@ import { rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { expect, startSquad, test } from '../harness/fixtures.ts'
 import { openPanel } from '../harness/panel.ts'
-import { promptsOf, repository, scriptWork } from '../harness/repository.ts'
+import { git, promptsOf, repository, scriptWork } from '../harness/repository.ts'
 import { eventually } from '../harness/squad.ts'
 
 const CART = '// Prices are in cents.\nexport function total(items) {\n  return items.length * 100\n}\n'
@@ -68,6 +68,14 @@ test('the person sets terms, comments on a 10,000-line change, accepts it and me
   await expect(panel.root.getByRole('alert')).toContainText('uncommitted changes to prices.ts')
   await panel.expectAccessible()
   await rm(join(folder, 'prices.ts'))
+  await writeFile(join(folder, 'old.js'), 'items.length * 100\n')
+  git(folder, 'add', '.')
+  git(folder, 'commit', '--quiet', '--message', 'Mine')
+  await squad.command('project', { checks: [{ command: '! grep -H items.length *.js' }] })
+  await panel.button('Merge into main').click()
+  await expect(panel.root.getByText('old.js:items.length * 100')).toBeVisible()
+  await panel.expectAccessible()
+  git(folder, 'revert', '--no-edit', 'HEAD')
   await panel.button('Merge into main').click()
   await expect(panel.root.getByText('Nothing to merge')).toBeVisible()
   expect(existsSync(join(folder, 'prices.ts'))).toBe(true)

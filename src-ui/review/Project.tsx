@@ -7,7 +7,7 @@ import { FormDialog } from '../ui/dialogs.tsx'
 import { Checkbox, Field, Input } from '../ui/fields.tsx'
 import { useErrorMessage, useTaskList } from '../ui/format.ts'
 import { useForm } from '../ui/hooks.ts'
-import { Chip } from '../ui/marks.tsx'
+import { Chip, Excerpt, Verbatim } from '../ui/marks.tsx'
 import { Notice } from '../ui/states.tsx'
 import { useText } from '../ui/text.ts'
 import { toast } from '../ui/toasts.tsx'
@@ -66,8 +66,24 @@ export function Project({ project }: { project: ProjectView }) {
         </div>
       )}
       {reason && <Notice tone="amber">{reason}</Notice>}
-      {merge.error && ahead > 0 && <Notice tone="red">{errorMessage(merge.error)}</Notice>}
+      {merge.isPending && <Notice tone="blue">{t.merging}</Notice>}
+      {merge.error && ahead > 0 && <Refusal message={errorMessage(merge.error)} />}
     </section>
+  )
+}
+
+/** What follows the first paragraph is the output of checks. */
+function Refusal({ message }: { message: string }) {
+  const [why, ...output] = message.split('\n\n')
+  return (
+    <>
+      <Notice tone="red">{why}</Notice>
+      {output.length > 0 && (
+        <Excerpt>
+          <Verbatim>{output.join('\n\n')}</Verbatim>
+        </Excerpt>
+      )}
+    </>
   )
 }
 

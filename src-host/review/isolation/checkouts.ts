@@ -110,6 +110,12 @@ async function keep(repository: Repository, commit: string, branch: string): Pro
 export const messageFor = (view: View, task: Task): string =>
   `${task.title}\n\nSquad-Task: ${view.squad.name} #${task.id}`
 
+/** The tasks whose commits `to` has and `from` lacks, the oldest first. */
+export async function tasksIn({ git }: Repository, from: string, to: string): Promise<number[]> {
+  const trailers = await git(['rev-list', '--reverse', '--format=%(trailers:key=Squad-Task)', `${from}..${to}`])
+  return [...trailers.matchAll(/^Squad-Task: .* #(\d+)$/gm)].map(([, id]) => Number(id))
+}
+
 /** Commits the checkout's files to its task's branch; edits that belong to no task get a branch of their own. */
 export async function save(view: View, repository: Repository, checkout: Checkout): Promise<void> {
   if (checkout.saved === null || (await isGone(repository, checkout))) return

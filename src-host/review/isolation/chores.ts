@@ -6,6 +6,7 @@ import { messageOf } from '../../engine/text.ts'
 import type { Effect, View } from '../../engine/types.ts'
 import { enqueue } from '../../engine/writes.ts'
 import { resolveProject } from '../../roster/projects.ts'
+import { whileWanted } from '../rounds.ts'
 import { rulesOf, saveRules } from '../rules.ts'
 import { openRepository, type Repository } from './repository.ts'
 
@@ -13,13 +14,14 @@ import { openRepository, type Repository } from './repository.ts'
 export function defineChore<const Name extends string>(
   name: Name,
   description: string,
-  work: (view: View, repository: Repository) => Promise<string>,
+  work: (view: View, repository: Repository, signal: AbortSignal) => Promise<string>,
 ) {
   const effect: Effect<{ project: string }> = {
     kind: name,
-    async run(view, { payload: { project } }) {
+    async run(view, row) {
+      const { project } = row.payload
       const outcome = await openRepository(view, project)
-        .then((repository) => work(view, repository))
+        .then((repository) => whileWanted(view, row, (signal) => work(view, repository, signal)))
         .then(
           (message) => ({ refused: false, message }),
           (error: unknown) => ({ refused: true, message: messageOf(error) }),

@@ -12,13 +12,22 @@ import { onBench } from './bench.ts'
 import { commitWork, messageFor } from './checkouts.ts'
 import { openRepository } from './repository.ts'
 
+/** Whether the evidence is that of an earlier try to land, which failed. */
+const hasSetback = ({ standing }: Dossier) => standing === 'failed' || standing === 'not_run'
+
 function finish(tx: Tx, task: Task, head: string, changes: Partial<Dossier>): void {
   const dossier = dossierOf(tx, task.id)
   const branch = { ...(dossier.branch as NonNullable<Dossier['branch']>), unmerged: false }
   tx.db.run('REPLACE INTO landed_branches VALUES (?, ?, ?, ?)', tx.squad.id, task.project, branch.name, head)
   // What was merged is the commit that was checked, whatever has happened to the files since.
   const standing = dossier.standing === 'stale' ? 'passed' : dossier.standing
-  enterStage(tx, task, null, { standing, ...changes, branch, conflicts: [] })
+  enterStage(tx, task, null, {
+    standing,
+    ...(hasSetback(dossier) && { standing: null, evidence: null }),
+    ...changes,
+    branch,
+    conflicts: [],
+  })
   completeTask(tx, task, dossier.submission as Submission)
 }
 
@@ -43,7 +52,8 @@ export const landWork = roundEffect({
 
     const [parents, ownTree] = await Promise.all([git(['rev-parse', `${head}^@`]), treeOf(git, head)])
     const commit = parents === tip ? head : await commitTree(git, tree, [tip], messageFor(view, task))
-    const isChecked = tree === ownTree || dossier.standing === 'overridden' || dossier.head === null
+    const isProven = tree === ownTree && !hasSetback(dossier)
+    const isChecked = isProven || dossier.standing === 'overridden' || dossier.head === null
     const runs = await onBench(view, repository, commit, isChecked ? [] : checksFor(view, task, dossier), signal)
     const evidence = { at: Date.now(), on: 'merged' as const, fingerprint: tree, commit, runs, faults: [] }
     const standing = outcomeOf(evidence)
@@ -56,7 +66,7 @@ export const landWork = roundEffect({
     }
     signal.throwIfAborted()
     await repository.move(repository.squadBranch, commit, tip)
-    const earlier = dossier.evidence && tree === ownTree ? { evidence: { ...dossier.evidence, commit } } : {}
+    const earlier = dossier.evidence && isProven ? { evidence: { ...dossier.evidence, commit } } : {}
     return (tx, current) => finish(tx, current, head, standing ? { evidence, standing } : earlier)
   },
   failed: (tx, task, error) => couldNotCheck(tx, task, 'merged', error),
