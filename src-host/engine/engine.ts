@@ -37,6 +37,7 @@ export class Engine implements Core {
   readonly #waiters = new Set<() => void>()
   readonly #closing = new AbortController()
   readonly #unsettled = new Set<number>()
+  readonly #notes = new Set<{ squadId: number; work: (tx: Tx) => void }>()
   #settling: NodeJS.Timeout | undefined
   #storageProblem: string | undefined
   #settings: Settings | undefined
@@ -103,13 +104,13 @@ export class Engine implements Core {
 
   keepBooks<Result>(squadId: number, work: (tx: Tx) => Result): Result {
     const result = this.#change(squadId, { kind: 'squad' }, work)
-    this.#unsettled.add(squadId)
-    if (this.#settling) return result
-    this.#settling = setTimeout(() => {
-      this.#settling = undefined
-      for (const id of this.#unsettled) this.guard(() => this.transact(id, () => {}))
-    }, LATE_SETTLE_MS).unref()
+    this.#settleSoon(squadId)
     return result
+  }
+
+  noteWithNext(squadId: number, work: (tx: Tx) => void): void {
+    this.#notes.add({ squadId, work })
+    this.#settleSoon(squadId)
   }
 
   /** Recovers what was stored, and keeps time until the engine closes. */
@@ -189,14 +190,39 @@ export class Engine implements Core {
 
   close(): void {
     this.outbox.close()
+    const [note] = this.#notes
+    if (note) this.guard(() => this.keepBooks(note.squadId, () => {}))
     this.#closing.abort()
+  }
+
+  #settleSoon(squadId: number): void {
+    this.#unsettled.add(squadId)
+    if (this.#settling) return
+    this.#settling = setTimeout(() => {
+      this.#settling = undefined
+      for (const id of this.#unsettled) this.guard(() => this.transact(id, () => {}))
+    }, LATE_SETTLE_MS).unref()
+  }
+
+  #writeNotes(): void {
+    for (const note of this.#notes) {
+      try {
+        note.work({ ...this.view(note.squadId), caller: { kind: 'squad' }, actor: 'squad' })
+      } catch (error) {
+        // It would otherwise fail every transaction from here on.
+        this.#notes.delete(note)
+        throw error
+      }
+    }
   }
 
   #change<Result>(squad: number | (() => number), caller: Caller, work: (tx: Tx) => Result): Result {
     const actor = caller.kind === 'worker' ? caller.worker.name : actorOf(caller)
-    const result = this.#commit(() =>
-      work({ ...this.view(typeof squad === 'number' ? squad : squad()), caller, actor }),
-    )
+    const result = this.#commit(() => {
+      this.#writeNotes()
+      return work({ ...this.view(typeof squad === 'number' ? squad : squad()), caller, actor })
+    })
+    this.#notes.clear()
     this.outbox.schedule()
     queueMicrotask(() => this.#notify())
     return result

@@ -1,11 +1,14 @@
 import { SquadError } from '../contract/errors.ts'
 import { PermanentError } from '../dsh/host.ts'
 import type { OutboxRow } from '../store/rows.ts'
+import { markSent } from './messages.ts'
 import { messageOf } from './text.ts'
 import type { Core, Effect, Tx, View } from './types.ts'
 import { parseRow } from './writes.ts'
 
 const RETRY_DELAYS_MS = [250, 1_000, 4_000]
+
+const remove = ({ db }: Tx, row: OutboxRow) => db.run('DELETE FROM outbox WHERE id = ?', row.id) > 0
 
 /** Runs the first row of each lane once it is due and its effect allows. */
 export class Outbox {
@@ -42,11 +45,8 @@ export class Outbox {
   /** Notes that a session has consumed a row's message. */
   markConsumed(messageId: string): void {
     const stored = this.#core.db.get<OutboxRow<string>>('SELECT * FROM outbox WHERE message_id = ?', messageId)
-    if (!stored || stored.sent) return
-    this.#core.keepBooks(stored.squad_id, (tx) => {
-      tx.db.update('outbox', { id: stored.id }, { sent: 1 })
-      this.#effectOf(stored).consumed?.(tx, parseRow(stored))
-    })
+    if (!stored) return
+    this.#core.noteWithNext(stored.squad_id, (tx) => markSent(tx, this.#effectOf(stored), parseRow(stored)))
   }
 
   close(): void {
@@ -60,12 +60,14 @@ export class Outbox {
   }
 
   #startDueRows(): void {
-    const heads = this.#core.db.all<OutboxRow<string>>(
-      'SELECT * FROM outbox WHERE id IN (SELECT min(id) FROM outbox GROUP BY lane) ORDER BY id',
-    )
+    const { db } = this.#core
+    // In a busy squad nearly every lane is running, so those rows are left unread.
+    const running = new Set(this.#running.values())
+    const heads = db.column<number>('SELECT min(id) FROM outbox GROUP BY lane').filter((id) => !running.has(id))
     const views = new Map<number, View>()
-    for (const stored of heads) {
-      if (this.#running.has(stored.lane) || stored.not_before > Date.now()) continue
+    for (const id of heads.toSorted((a, b) => a - b)) {
+      const stored = db.get<OutboxRow<string>>('SELECT * FROM outbox WHERE id = ?', id)
+      if (!stored || this.#running.has(stored.lane) || stored.not_before > Date.now()) continue
       const view = views.get(stored.squad_id) ?? this.#core.view(stored.squad_id)
       views.set(stored.squad_id, view)
       // One row that throws must not hold up the other lanes.
@@ -81,7 +83,7 @@ export class Outbox {
     const effect = this.#effectOf(row)
     const verdict = effect.check?.(view, row) ?? 'run'
     if (verdict === 'drop') this.#finish(row)
-    if (verdict === 'run' && this.#exists(row)) this.#run(effect, view, row).catch(this.#report)
+    if (verdict === 'run') this.#run(effect, view, row).catch(this.#report)
   }
 
   async #run(effect: Effect, view: View, row: OutboxRow): Promise<void> {
@@ -93,6 +95,8 @@ export class Outbox {
     this.#running.delete(row.lane)
     if (this.#closed) return
     if ('error' in outcome) return this.#retry(effect, row, outcome.error)
+    // A message that has been read has set its session running, so nothing waits for its row to go.
+    if (effect.consumed && !outcome.commit) return this.#core.noteWithNext(row.squad_id, (tx) => remove(tx, row))
     try {
       this.#finish(row, outcome.commit ?? undefined)
     } catch (error) {
@@ -108,10 +112,7 @@ export class Outbox {
 
   /** A row that a command deleted meanwhile is stale, so its result changes nothing. */
   #finish(row: OutboxRow, commit?: Parameters<Core['transact']>[1]): void {
-    const remove = (tx: Tx) => tx.db.run('DELETE FROM outbox WHERE id = ?', row.id) > 0
-    // A message that has been read has set its session running, so nothing else can start yet.
-    if (!commit && this.#effectOf(row).consumed) this.#core.keepBooks(row.squad_id, remove)
-    else this.#core.transact(row.squad_id, (tx) => remove(tx) && commit?.(tx))
+    this.#core.transact(row.squad_id, (tx) => remove(tx, row) && commit?.(tx))
   }
 
   #retry(effect: Effect, row: OutboxRow, error: unknown): void {

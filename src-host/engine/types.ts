@@ -26,6 +26,11 @@ export interface Core {
   transact<Result>(squadId: number, work: (tx: Tx) => Result, caller?: Caller): Result
   /** A transaction that frees no work to start. It is saved as any other, but shares its settle steps with a later one. */
   keepBooks<Result>(squadId: number, work: (tx: Tx) => Result): Result
+  /**
+   * For what start-up can work out again from DSH's log. It runs at the head of the next transaction, which is never
+   * far off, and so costs no write to disk of its own. It runs again if that transaction is rolled back.
+   */
+  noteWithNext(squadId: number, work: (tx: Tx) => void): void
   /** Resolves once `condition` holds, looking after each transaction, or once the signal aborts. */
   until(condition: () => boolean, signal?: AbortSignal): Promise<void>
   /** Tells open panels something that is not stored. */

@@ -38,3 +38,25 @@ test.each([
   await crew.pass(0)
   expect((host.logs.get(CHAT) ?? []).filter(({ text }) => text.includes('Ported.'))).toHaveLength(wakes)
 })
+
+test('a note outlives a refused command, is saved once, and is dropped if it throws', async () => {
+  const { world } = await openCrew()
+  const { engine } = world
+  const slots = () => world.view.squad.concurrency
+  const before = slots()
+  const addSlot = (tx) => tx.db.run('UPDATE squads SET concurrency = concurrency + 1')
+  const refuse = () => {
+    throw new Error('Refused')
+  }
+
+  engine.noteWithNext(1, addSlot)
+  expect(() => engine.transact(1, refuse)).toThrow('Refused')
+  expect(slots()).toBe(before)
+  expect(engine.transact(1, (tx) => tx.squad.concurrency)).toBe(before + 1)
+
+  engine.noteWithNext(1, refuse)
+  expect(() => engine.transact(1, () => {})).toThrow('Refused')
+  engine.noteWithNext(1, addSlot)
+  engine.close()
+  expect(slots()).toBe(before + 2)
+})
