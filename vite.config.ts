@@ -75,7 +75,8 @@ export default defineConfig({
       consumer: 'server',
       resolve: { noExternal: true },
       build: {
-        target: 'node22',
+        // DSH Desktop runs plugins on the Node inside Electron, whatever the person has installed.
+        target: 'node24',
         minify: false,
         rolldownOptions: { input: 'src-host/index.ts', output: { entryFileNames: 'index.js', codeSplitting: false } },
       },

@@ -5,7 +5,7 @@ import { mkdir, readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import manifest from '../../package.json' with { type: 'json' }
-import { npmCommand } from '../launcher/npm.mjs'
+import { npmCommand } from '../launcher/npm.ts'
 import { DSH_BIN, REPO, RUNTIME_PATH } from './paths.ts'
 
 async function run(file: string, args: string[], env: NodeJS.ProcessEnv = {}): Promise<void> {

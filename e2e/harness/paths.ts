@@ -1,6 +1,6 @@
 import { homedir } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
-import { REPO } from '../launcher/npm.mjs'
+import { REPO } from '../launcher/npm.ts'
 
 export { REPO }
 const RUNTIME_MODULES = join(REPO, 'e2e/node_modules')

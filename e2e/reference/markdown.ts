@@ -1,5 +1,4 @@
 /** The pieces that the generated pages share. */
-import type { z } from 'zod'
 import { schemaOf, type Schema } from '../../src-host/tools/schema.ts'
 
 export const code = (text: unknown) => `\`${String(text)}\``
@@ -40,7 +39,7 @@ function fieldRows(schema: Schema, prefix: string): string[][] {
 }
 
 /** A table of an input's fields, nested ones included, or false if it has none. */
-export function fields(input: z.ZodType): string | false {
+export function fields(input: Parameters<typeof schemaOf>[0]): string | false {
   const rows = fieldRows(schemaOf(input), '')
   return rows.length > 0 && table(['Field', 'Type', 'Required', 'Meaning'], rows)
 }

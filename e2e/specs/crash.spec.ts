@@ -2,7 +2,7 @@
 import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
 import { setTimeout as sleep } from 'node:timers/promises'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { campaignTasks } from '../harness/campaign.ts'
 import { call, expect, report, say, test } from '../harness/fixtures.ts'
 import { eventually, startSquad } from '../harness/squad.ts'
@@ -16,7 +16,7 @@ const kill = fc.record({
   afterMs: fc.noBias(fc.integer({ min: 0, max: 120 })),
   signal: fc.constantFrom('SIGKILL', 'SIGTERM'),
 })
-const kills = fc.sample(kill, { seed: SEED, numRuns: ROUNDS })
+const kills = await fc.sample(kill, { seed: SEED, numRuns: ROUNDS })
 
 const asksFirst = (id) => id % 3 === 1
 const answerTo = (id) => `Colour ${id} it is.`

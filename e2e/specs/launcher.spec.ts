@@ -6,9 +6,9 @@ import { CHAT_ID, SQUAD } from '../demo/story.ts'
 import { DshClient } from '../harness/client.ts'
 import { expect, test as base } from '../harness/fixtures.ts'
 import { REPO, SCRATCH } from '../harness/paths.ts'
-import { npmCommand } from '../launcher/npm.mjs'
+import { npmCommand } from '../launcher/npm.ts'
 
-const START = [join(REPO, 'e2e/launcher/bootstrap.mjs'), 'start', '--no-open']
+const START = [join(REPO, 'e2e/launcher/bootstrap.ts'), 'start', '--no-open']
 const env = { ...process.env, DEEPSEEK_API_KEY: '' }
 
 const test = base.extend({

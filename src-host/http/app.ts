@@ -100,7 +100,7 @@ function addSquadRoutes(app: Hono<Env>, engine: Engine): void {
   })
 }
 
-function inputOf(c: Context): Record<string, string> {
+function inputOf(c: Context): Record<string, string | undefined> {
   const { squad: _squad, ...fields } = c.req.query()
   return { ...fields, ...c.req.param() }
 }

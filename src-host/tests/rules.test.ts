@@ -1,5 +1,5 @@
 import { setImmediate as settle } from 'node:timers/promises'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { afterAll, beforeAll, expect, test, vi } from 'vitest'
 import { openAsks } from '../asks/asks.ts'
 import { readBoard } from '../board/queries.ts'

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { cardsOf, placeCards } from './card-pages.ts'
 
@@ -7,7 +7,7 @@ const card = (id, fields = {}) => ({ id, position: id, status: 'todo', assignee:
 const page = (items, next_cursor = null) => ({ items, next_cursor })
 const ids = (pages) => cardsOf(pages).map(({ id }) => id)
 
-test('a patched lane is the lane that the host would list', () => {
+test('a patched lane is the lane that the host would list', async () => {
   const anyCard = fc.record({
     id: fc.integer({ min: 1, max: 20 }),
     position: fc.integer({ min: 0, max: 50 }),
@@ -19,7 +19,7 @@ test('a patched lane is the lane that the host would list', () => {
     board
       .filter(({ status, assignee }) => status === 'todo' && assignee === 'ada')
       .toSorted((a, b) => a.position - b.position || a.id - b.id)
-  fc.assert(
+  await fc.assert(
     fc.property(cards, cards, (board, changed) => {
       const pages = [page(laneOf(board).slice(0, 1), 'more'), page(laneOf(board).slice(1))]
       expect(cardsOf(placeCards(pages, filter, changed))).toEqual(laneOf(cardsOf([page(board), page(changed)])))

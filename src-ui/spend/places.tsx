@@ -26,7 +26,7 @@ export function SpendToday() {
   const [gauge] = fullestFirst(budgets.gauges.filter(({ scope }) => scope === 'squad'))
   const label = t.today(gauge ? amounts.share(gauge) : t.tokenCount(amounts.used('tokens', budgets.today)))
   return (
-    <button className={css.widget} aria-label={label} title={label} onClick={() => showView(VIEW_ID)}>
+    <button className={css.widget} title={label} onClick={() => showView(VIEW_ID)}>
       {gauge ? (
         <Meter
           tone={toneOf(gauge)}

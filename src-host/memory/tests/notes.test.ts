@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { afterEach, beforeEach, expect, test } from 'vitest'
 import { getTask } from '../../board/tasks.ts'
 import { execute, parseInput } from '../../engine/execute.ts'

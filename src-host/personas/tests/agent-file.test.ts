@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { Persona } from '../../contract/personas.ts'
 import { keepsTool } from '../../contract/tool-policy.ts'
@@ -10,10 +10,10 @@ const AVAILABLE = ['read', 'grep', 'write', 'edit', 'bash', 'workflow']
 const read = (text) => readAgentFile({ name: 'agents/from-file.md', text }, AVAILABLE)
 const withFields = (fields) => read(`---\n${fields}\n---\nBody.`)
 
-test('an exported persona reads back the same', () => {
+test('an exported persona reads back the same', async () => {
   const text = fc.string({ unit: fc.constantFrom(...'a :#-"\'{}[]*&\t\n中🙂', '\n---\n') })
   const personas = fc.record({ prompt: text, report: text, tools: fc.constantFrom(null, [], ['read', 'mcp__a__*']) })
-  fc.assert(
+  await fc.assert(
     fc.property(personas, (fields) => {
       const persona = Persona.parse({ ...fields, name: '007: no', prompt: `A${fields.prompt}z` })
       expect(read(toMarkdown(persona))).toEqual({ persona, ignored: [] })

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { wallTime } from '../../contract/schedules.ts'
 import { nextRuns, parseWhen } from '../timing.ts'
@@ -59,10 +59,10 @@ describe('daylight saving', () => {
     expect(runs('daily 01:30', clockAt('2027-11-07T00:00Z'), 2)).toEqual(['11-07T05:30', '11-08T06:30'])
   })
 
-  test('a daily schedule that is armed afresh after each run runs once on every date', () => {
+  test('a daily schedule that is armed afresh after each run runs once on every date', async () => {
     const zones = fc.constantFrom(NEW_YORK, 'Europe/London', 'Australia/Lord_Howe', 'Asia/Shanghai')
     const starts = fc.constantFrom('03-12', '03-26', '04-02', '10-01', '10-29', '11-05')
-    fc.assert(
+    await fc.assert(
       fc.property(zones, starts, fc.nat(4), fc.nat(59), (timeZone, start, hour, minute) => {
         const timing = { type: 'daily', time: `${hour}:${minute}` } as const
         let now = Date.parse(`2027-${start}T00:00Z`)

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { cardOf } from '../../board/cards.ts'
 import { World } from '../../tests/world.ts'
@@ -52,7 +52,7 @@ test('every breakdown agrees with the ledger, through restarts, new days and cha
   })
   const world = await atWork()
   const expected = { requests: 0, input_tokens: 0, cache_write_tokens: 0 }
-  for (const { worker, usage, next } of fc.sample(step, { numRuns: 250, seed: 1 })) {
+  for (const { worker, usage, next } of await fc.sample(step, { numRuns: 250, seed: 1 })) {
     const end = world.request(worker)
     expected.requests++
     if (next === 'crash') {

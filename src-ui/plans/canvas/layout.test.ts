@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { graphOf } from '../../../src-host/contract/plan-graph.ts'
 import { CARD, layOut } from './layout.ts'
@@ -13,7 +13,7 @@ const plans = fc
     })),
   )
 
-test('no cards overlap, every link runs left to right, and the critical path crosses every wave', () => {
+test('no cards overlap, every link runs left to right, and the critical path crosses every wave', async () => {
   const holds = (tasks) => {
     const { waves, criticalPath, cycles } = graphOf(tasks.toReversed())
     const links = tasks.flatMap(({ key, blocked_by }) => blocked_by.map((from) => ({ from, to: key })))
@@ -24,7 +24,7 @@ test('no cards overlap, every link runs left to right, and the critical path cro
     expect(spots.some((a) => spots.some((b) => overlap(a, b)))).toBe(false)
     expect(links.every(({ from, to }) => cards.get(from).x + CARD.width < cards.get(to).x)).toBe(true)
   }
-  fc.assert(fc.property(plans, holds), { seed: 7, numRuns: 25 })
+  await fc.assert(fc.property(plans, holds), { seed: 7, numRuns: 25 })
 })
 
 test('chains that are listed crosswise are drawn side by side', () => {
