@@ -25,15 +25,11 @@ export function SpendToday() {
   if (!budgets) return null
   const [gauge] = fullestFirst(budgets.gauges.filter(({ scope }) => scope === 'squad'))
   const label = t.today(gauge ? amounts.share(gauge) : t.tokenCount(amounts.used('tokens', budgets.today)))
+  const shown = gauge && compact ? amounts.brief(gauge) : label
   return (
-    <button className={css.widget} title={label} onClick={() => showView(VIEW_ID)}>
+    <button className={css.widget} aria-label={shown} title={label} onClick={() => showView(VIEW_ID)}>
       {gauge ? (
-        <Meter
-          tone={toneOf(gauge)}
-          label={compact ? amounts.brief(gauge) : label}
-          value={gauge.used}
-          max={gauge.limit}
-        />
+        <Meter tone={toneOf(gauge)} label={shown} value={gauge.used} max={gauge.limit} />
       ) : (
         <span className={css.note}>{label}</span>
       )}
