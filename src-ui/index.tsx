@@ -1,3 +1,4 @@
+import type { ReactNode } from 'react'
 import { createStore } from 'zustand/vanilla'
 import { createStream } from './api/stream.ts'
 import { SQUAD_TOOLS, ToolCard } from './chat/ToolCard.tsx'
@@ -37,7 +38,7 @@ function mount(ctx: ClientContext): void {
   const show = (destination: Destination) => seat.setState(({ size }) => ({ size: size ?? 'dock', destination }))
   const showAsks = (squad: string) => show({ asksOf: squad })
 
-  const inSlot = (content: JSX.Element) => (
+  const inSlot = (content: ReactNode) => (
     <Boundary>
       <DshProvider value={dsh}>{content}</DshProvider>
     </Boundary>

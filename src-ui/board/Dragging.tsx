@@ -56,7 +56,7 @@ export function Dragging({ lanes, children }: { lanes: Lane[]; children: ReactNo
   const laneName = useLaneName()
   const [cards] = useState<LaneCards>(() => new Map())
   const [announcement, announce] = useState('')
-  const active = useRef<AbortController>()
+  const active = useRef<AbortController | undefined>(undefined)
   useEffect(() => () => active.current?.abort(), [])
 
   function aimAt(choose: (drag: Drag) => Spot | null): void {

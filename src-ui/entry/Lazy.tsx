@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'react'
+import { useEffect, useState, type ReactNode } from 'react'
 import { Boundary } from '../ui/Boundary.tsx'
 import { useText } from '../ui/text.ts'
 import css from './entry.module.css'
@@ -8,7 +8,7 @@ import { text } from './locales.ts'
 interface LazyProps {
   load: () => Promise<PanelBundle>
   onClose?: () => void
-  children: (bundle: PanelBundle) => JSX.Element
+  children: (bundle: PanelBundle) => ReactNode
 }
 
 /** Something from the panel's bundle, or why it can't be shown. */
