@@ -1,1 +1,3 @@
-export const ROUTES = '/plugin/squad/'
+import { pageRoot } from '../dsh/forks.ts'
+
+export const routeUrl = (path: string): string => `${pageRoot()}plugin/squad/${path}`

@@ -1,4 +1,4 @@
-import { ROUTES } from './base.ts'
+import { routeUrl } from './base.ts'
 
 /** DSH's module table, which it passes to the first bundle. Each later one gets React through it too. */
 declare const require: (id: string) => unknown
@@ -11,7 +11,7 @@ export function bundleLoader<Exports>(script: string): () => Promise<Exports> {
   async function fetchBundle(): Promise<Exports> {
     try {
       // A browser remembers a failed import, so each retry needs a URL of its own.
-      const url = `${ROUTES}assets/${script}${failures ? `?retry=${failures}` : ''}`
+      const url = routeUrl(`assets/${script}${failures ? `?retry=${failures}` : ''}`)
       const module: { default: (hostRequire: typeof require) => Exports } = await import(/* @vite-ignore */ url)
       return module.default(require)
     } catch (error) {

@@ -1,5 +1,5 @@
 import type { ErrorCode } from '../../src-host/contract/errors.ts'
-import { ROUTES } from './base.ts'
+import { routeUrl } from './base.ts'
 
 export class RequestError extends Error {
   readonly code: ErrorCode | 'unreachable'
@@ -15,7 +15,7 @@ export type Params = Record<string, string | number | undefined>
 export async function request<Answer>(path: string, params: Params, init: RequestInit): Promise<Answer> {
   const given = Object.entries(params).filter(([, value]) => value !== undefined && value !== '')
   const query = new URLSearchParams(given.map(([name, value]) => [name, String(value)]))
-  const response = await fetch(`${ROUTES}${path}?${query}`, init).catch((error: Error) => {
+  const response = await fetch(routeUrl(`${path}?${query}`), init).catch((error: Error) => {
     throw new RequestError('unreachable', error.message)
   })
   if (response.ok) return response.json()

@@ -1,7 +1,7 @@
 import { EventSource, type FetchLike } from 'eventsource'
 import { createStore, type StoreApi } from 'zustand/vanilla'
 import type { StreamMessage } from '../../src-host/contract/squad.ts'
-import { ROUTES } from './base.ts'
+import { routeUrl } from './base.ts'
 
 export interface StreamState {
   down: boolean
@@ -22,7 +22,6 @@ export interface Stream {
 /** What the tabs of one browser tell each other. `join` asks the connected tab for its state. */
 type Signal = StreamMessage | { type: 'down' } | { type: 'join' } | { type: 'state'; state: StreamState }
 
-const SHARED_NAME = 'dsh-squad:events'
 const FIRST_RETRY_MS = 500
 const LAST_RETRY_MS = 10_000
 
@@ -40,7 +39,9 @@ export function createStream(): Stream {
   }
 
   function share(stopped: AbortSignal): void {
-    const channel = new BroadcastChannel(SHARED_NAME)
+    // One origin can serve several copies of DSH, each under its own path.
+    const name = routeUrl('events')
+    const channel = new BroadcastChannel(name)
     const relay = channel.postMessage.bind(channel) satisfies (signal: Signal) => void
     let connected = false
     channel.addEventListener('message', ({ data }: MessageEvent<Signal>) => {
@@ -60,7 +61,7 @@ export function createStream(): Stream {
       return new Promise((release) => stopped.addEventListener('abort', () => release(disconnect())))
     }
     // A browser that refuses the lock still gets its events.
-    navigator.locks.request(SHARED_NAME, { signal: stopped }, lead).catch(lead)
+    navigator.locks.request(name, { signal: stopped }, lead).catch(lead)
   }
 
   /** Pages served over plain HTTP from another machine have no locks. There, hidden tabs let go instead. */
@@ -105,7 +106,7 @@ function connect(deliver: (signal: Signal) => void): () => void {
   let timer: number | undefined
   let delay = FIRST_RETRY_MS
   function attempt(): void {
-    source = new EventSource(new URL(`${ROUTES}events`, location.href), { fetch: fetchApart })
+    source = new EventSource(routeUrl('events'), { fetch: fetchApart })
     source.addEventListener('message', ({ data }: MessageEvent<string>) => {
       delay = FIRST_RETRY_MS
       deliver(JSON.parse(data))

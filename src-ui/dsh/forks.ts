@@ -21,6 +21,12 @@ export interface Navigation {
 /** The slots of the columns beside the sidebar, by their first names and their later ones. */
 export const CONTENT_SLOTS = ['conversation', 'details', 'main', 'rightbar']
 
+/**
+ * The URL that DSH's own paths start from. Later pages have a `<base>`, so that a proxy can serve DSH under a path.
+ * Earlier ones are served for any unknown path, so there the page's own path says nothing.
+ */
+export const pageRoot = (): string => new URL(document.querySelector('base') ? '.' : '/', document.baseURI).href
+
 export function currentChatIn({ current, byId }: SessionList): string | undefined {
   return current ?? Object.values(byId).find(({ retainedBy }) => retainedBy?.mainView)?.id
 }

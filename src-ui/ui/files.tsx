@@ -1,12 +1,12 @@
 import { Upload } from 'lucide-react'
 import { useRef } from 'react'
-import { ROUTES } from '../api/base.ts'
+import { routeUrl } from '../api/base.ts'
 import { Button } from './Button.tsx'
 
 /** The browser streams the file to disk, however large it is. */
 export function saveFile(route: string, params: Record<string, string>): void {
   Object.assign(document.createElement('a'), {
-    href: `${ROUTES}${route}?${new URLSearchParams(params)}`,
+    href: routeUrl(`${route}?${new URLSearchParams(params)}`),
     download: '',
   }).click()
 }
