@@ -32,6 +32,8 @@ export function Frame({ size, label, onNavigate, children }: FrameProps) {
       aria-label={label}
       className={css.frame}
       data-squad-size={size}
+      // On macOS, Desktop would drag its window by a header that lies under the panel.
+      data-window-drag-exclude
       style={covers ? { left: sidebarWidth } : undefined}
     >
       {children}

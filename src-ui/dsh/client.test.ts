@@ -1,8 +1,10 @@
-import { expect, test, vi } from 'vitest'
+import { afterEach, expect, test, vi } from 'vitest'
 import { connectDsh } from './client.ts'
 
 const pageWith = (list, sessions = {}, services = {}) =>
   connectDsh({ sessions: { list: { getSnapshot: () => list }, ...sessions }, get: (name) => services[name] })
+
+afterEach(() => vi.unstubAllGlobals())
 
 const byId = { a: { id: 'a', retainedBy: { sidebar: 1 } }, b: { id: 'b', retainedBy: { mainView: 1 } } }
 
@@ -34,4 +36,15 @@ test('turning to another main panel is told, and resizing a column is not', () =
   activePanelId = 'plugins'
   notify()
   expect(listener).toHaveBeenCalledOnce()
+})
+
+test('the sidebar is put away only while it is an open drawer', () => {
+  const layout = { toggleSidebar: vi.fn() }
+  const { closeDrawer } = pageWith({ byId }, {}, { layout })
+  vi.stubGlobal('document', { querySelector: () => null })
+  closeDrawer()
+  expect(layout.toggleSidebar).not.toHaveBeenCalled()
+  vi.stubGlobal('document', { querySelector: () => ({}) })
+  closeDrawer()
+  expect(layout.toggleSidebar).toHaveBeenCalledOnce()
 })

@@ -1,27 +1,10 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { ComponentType } from 'react'
-import { currentChatIn, onPanelChange, showChat, type Navigation, type SessionList } from './forks.ts'
+import { parentOf, type ChatSources } from './chats.ts'
+import { closeDrawer, currentChatIn, onPanelChange, showChat, type Navigation } from './forks.ts'
+import type { Observable, Source } from './observable.ts'
 
 export type Language = 'en' | 'zh'
-
-export interface Observable<Value> {
-  subscribe: (listener: () => void) => () => void
-  get: () => Value
-}
-
-/** A session in DSH's list. */
-export interface ChatListing {
-  id: string
-  title: string
-  folder: string | undefined
-  /** Set for a subagent. */
-  parent: string | undefined
-  inSidebar: boolean
-  running: boolean
-  /** Whether it is asking the person something. */
-  waiting: boolean
-  updatedAt: number
-}
 
 /** A tool call in a chat. Its `state` is undefined once it has succeeded. */
 export interface ToolUse {
@@ -36,9 +19,12 @@ export interface Dsh {
   language: Observable<Language>
   /** The id of the session on screen. */
   currentChat: Observable<string | undefined>
-  chats: Observable<ChatListing[]>
+  /** For `useChatList`. Only the panel lists chats, so that code stays out of the script that every page loads. */
+  chatSources: ChatSources
   openChat: (sessionId: string) => void
   onPanelChange: (listener: () => void) => () => void
+  /** Puts the sidebar away, if it is a drawer over the page. */
+  closeDrawer: () => void
 }
 
 interface SlotProps {
@@ -62,42 +48,22 @@ interface SlotOptions {
   label?: () => string
 }
 
-interface SessionRow {
-  id: string
-  displayTitle: string
-  cwd?: string
-  parentId?: string
-  origin?: string
-  running: boolean
-  blank: boolean
-  pendingInteraction?: unknown
-  updatedAt: number
-  projectionValues?: { subagent?: { label?: string } | null }
-}
-
 /** The services as Squad uses them. DSH's own typings need a package that is not published for this version. */
 export type ClientContext = Pick<Context, 'effect'> &
-  Navigation & {
+  Navigation &
+  ChatSources & {
     slots: {
       inject(name: string, register: () => () => void): void
       register<Props>(options: SlotOptions & { name: string; id?: string }, component: ComponentType<Props>): () => void
     }
-    locale: { subscribe(listener: () => void): () => void; getSnapshot(): { active: string } }
-    sessions: {
-      list: {
-        subscribe(listener: () => void): () => void
-        getSnapshot(): SessionList<SessionRow>
-      }
-      refreshSubagents?(parent: string): Promise<void>
-    }
-    get(name: 'workspaces'): { list?: { getSnapshot(): { archivedSessionIds?: string[] } } } | undefined
+    locale: Source<{ active: string }>
+    sessions: { refreshSubagents?(parent: string): Promise<void> }
   }
 
 export const inject = ['slots', 'locale', 'sessions']
 
 export function connectDsh(ctx: ClientContext): Dsh {
   const { locale, sessions } = ctx
-  const listings = new WeakMap<object, ChatListing[]>()
   const open = (sessionId: string) => showChat(ctx, sessionId)
   return {
     language: {
@@ -108,16 +74,7 @@ export function connectDsh(ctx: ClientContext): Dsh {
       subscribe: (listener) => sessions.list.subscribe(listener),
       get: () => currentChatIn(sessions.list.getSnapshot()),
     },
-    chats: {
-      subscribe: (listener) => sessions.list.subscribe(listener),
-      get() {
-        const { byId } = sessions.list.getSnapshot()
-        const archived = new Set(ctx.get('workspaces')?.list?.getSnapshot().archivedSessionIds)
-        const listed = listings.get(byId) ?? Object.values(byId).map((row) => toListing(row, archived))
-        listings.set(byId, listed)
-        return listed
-      },
-    },
+    chatSources: ctx,
     openChat(sessionId) {
       const parent = parentOf(sessions.list.getSnapshot().byId[sessionId])
       // DSH reaches a subagent through its parent's list of them.
@@ -125,23 +82,7 @@ export function connectDsh(ctx: ClientContext): Dsh {
       else open(sessionId)
     },
     onPanelChange: (listener) => onPanelChange(ctx, listener),
-  }
-}
-
-const parentOf = (row: SessionRow | undefined) => (row?.origin === 'subagent' ? row.parentId : undefined)
-
-function toListing(row: SessionRow, archived: Set<string>): ChatListing {
-  const { id, running, updatedAt } = row
-  const parent = parentOf(row)
-  return {
-    id,
-    title: row.projectionValues?.subagent?.label ?? row.displayTitle,
-    folder: row.cwd,
-    parent,
-    inSidebar: !parent && !row.blank && !archived.has(id),
-    running,
-    waiting: row.pendingInteraction !== undefined,
-    updatedAt,
+    closeDrawer: () => closeDrawer(ctx),
   }
 }
 

@@ -1,6 +1,8 @@
-import { useSyncExternalStore } from 'react'
+import { useMemo, useSyncExternalStore } from 'react'
 import { requiredContext } from '../ui/required-context.ts'
-import type { ChatListing, Dsh, Language, Observable } from './client.ts'
+import { observeChats, type ChatListing } from './chats.ts'
+import type { Dsh, Language } from './client.ts'
+import type { Observable } from './observable.ts'
 
 export const [DshProvider, useDsh] = requiredContext<Dsh>('DSH')
 
@@ -10,6 +12,9 @@ function useObserved<Value>({ subscribe, get }: Observable<Value>): Value {
 
 export const useLanguage = (): Language => useObserved(useDsh().language)
 
-export const useChatList = (): ChatListing[] => useObserved(useDsh().chats)
+export function useChatList(): ChatListing[] {
+  const { chatSources } = useDsh()
+  return useObserved(useMemo(() => observeChats(chatSources), [chatSources]))
+}
 
 export const useCurrentChat = (): string | undefined => useObserved(useDsh().currentChat)

@@ -1,5 +1,7 @@
 // What differs between the pages of DSH's versions. Each looks for the later form, and never at a version number.
 
+import type { Source } from './observable.ts'
+
 export interface SessionList<Row = object> {
   /** Later versions keep the choice out of the list, and count who holds each session instead. */
   current?: string
@@ -9,7 +11,8 @@ export interface SessionList<Row = object> {
 /** Later versions can show other panels than the chat in the middle column. */
 interface Layout {
   selectPanel?(id: null): void
-  panelInfo?: { subscribe(listener: () => void): () => void; getSnapshot(): { activePanelId: string | null } }
+  panelInfo?: Source<{ activePanelId: string | null }>
+  toggleSidebar?(): void
 }
 
 export interface Navigation {
@@ -36,6 +39,12 @@ export function showChat(ctx: Navigation, sessionId: string): void {
   if (workspace?.openSession) return workspace.openSession(sessionId)
   ctx.sessions.open?.(sessionId)
   ctx.get('layout')?.selectPanel?.(null)
+}
+
+/** In a narrow window, later versions show the sidebar as a modal drawer, which would hide the panel. */
+export function closeDrawer(ctx: Navigation): void {
+  if (document.querySelector('[data-sidebar-drawer]:not([data-sidebar-collapsed])'))
+    ctx.get('layout')?.toggleSidebar?.()
 }
 
 /** Calls the listener when the middle column turns to another panel. Returns how to stop. */

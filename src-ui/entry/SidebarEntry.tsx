@@ -1,6 +1,7 @@
 import { SquareKanban } from 'lucide-react'
 import { useStore, type StoreApi } from 'zustand'
 import type { Stream } from '../api/stream.ts'
+import { useDsh } from '../dsh/context.ts'
 import { Badge } from '../ui/Badge.tsx'
 import { useText } from '../ui/text.ts'
 import css from './entry.module.css'
@@ -19,12 +20,14 @@ interface SidebarEntryProps {
 
 export function SidebarEntry({ wide, seat, stream, preload }: SidebarEntryProps) {
   const t = useText(text)
+  const { closeDrawer } = useDsh()
   const open = useStore(seat, ({ size }) => size !== null)
   const asks = useStore(stream.state, ({ openAsks }) => openAsks)
   const label = asks ? t.waiting(asks) : t.squad
   function toggle(): void {
     // The script is then on its way while DSH makes room for the dock.
     preload()
+    closeDrawer()
     seat.setState({ size: open ? null : 'dock', destination: undefined })
   }
   return (

@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import type { ChatListing } from '../dsh/client.ts'
+import type { ChatListing } from '../dsh/chats.ts'
 import { useChatList } from '../dsh/context.ts'
 import { closeDialog } from '../shell/navigation.ts'
 import { FormDialog } from '../ui/dialogs.tsx'

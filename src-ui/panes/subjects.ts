@@ -1,6 +1,6 @@
 import type { SquadView, WorkerView } from '../../src-host/contract/squad.ts'
 import { useSquad } from '../api/queries.ts'
-import type { ChatListing } from '../dsh/client.ts'
+import type { ChatListing } from '../dsh/chats.ts'
 import { useChatList } from '../dsh/context.ts'
 import { folderName } from '../ui/format.ts'
 import { useText } from '../ui/text.ts'
