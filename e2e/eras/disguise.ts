@@ -64,7 +64,10 @@ export function disguise(root: Context, eras: Era[]): Context {
     if (isObject(value) && reals.has(value)) return reals.get(value)
     const isForeign = (member: unknown) => typeof member === 'function' || reals.has(member as object)
     if (!isPlain(value) || !Object.values(value).some(isForeign)) return value
-    return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, inward(member)]))
+    // DSH may compare what it is given twice, such as a tool's definition.
+    const copy = Object.fromEntries(Object.entries(value).map(([key, member]) => [key, inward(member)]))
+    reals.set(value, copy)
+    return copy
   }
 
   function contextView(ctx: Context): object {

@@ -1,6 +1,9 @@
 /** What each later DSH took away, added and began to refuse, as read in its source. Each era includes those before it. */
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import type { Agent, Context, Session, SessionId, ShellExecSpec, UserMessage } from '../../src-host/dsh/types.ts'
+import { withEnvironments } from './environments.ts'
+import { withLoneSubagents } from './subagent-trees.ts'
+import { withCodeByDefault, withToolRoots } from './tool-roots.ts'
 
 /** Members to show in place of the real ones. `undefined` takes one away. */
 export type Members = Record<string, unknown>
@@ -147,7 +150,6 @@ const withStepPreparation: Era = {
 
 const withPeers: Era = {
   services: (ctx) => ({
-    tools: { schemas: undefined, getAll: (scope: never) => ctx.get('tools')?.schemas(scope) },
     connection: { requestRejection: undefined, admit() {} },
     webServer: {
       register: ({ handler, ...route }: { kind: 'prefix'; path: string; handler: Handler }) =>
@@ -163,10 +165,24 @@ const withPeers: Era = {
   }),
 }
 
+export const PAGE_ADDRESS = 'The page is at http://127.0.0.1/era.'
+
+const withAddressAsContext: Era = {
+  install(ctx) {
+    ctx.inject(['systemPrompt'], ({ systemPrompt }) => {
+      systemPrompt.context({ name: 'app:web-surface', order: 210, text: PAGE_ADDRESS })
+    })
+  },
+}
+
+const UP_TO_0_2 = [withLogin, withFourthLogFormat, withStepPreparation, withLoneSubagents]
+const UP_TO_0_3 = [...UP_TO_0_2, withPeers, withToolRoots, withAddressAsContext]
+
 export const ERAS: Record<string, Era[]> = {
   '0.1.0-rc.8': [],
   '0.1.5': [withLogin],
   '0.2.0': [withLogin, withFourthLogFormat],
-  '0.2.2': [withLogin, withFourthLogFormat, withStepPreparation],
-  '0.2.3': [withLogin, withFourthLogFormat, withStepPreparation, withPeers],
+  '0.2.2': UP_TO_0_2,
+  '0.3.0': UP_TO_0_3,
+  '0.4.1': [...UP_TO_0_3, withEnvironments, withCodeByDefault],
 }

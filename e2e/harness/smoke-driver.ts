@@ -45,7 +45,8 @@ async function* streamOf({ text, calls = [] }: Reply): AsyncIterable<StreamChunk
 
 async function startChat(ctx: Context, folder: string): Promise<void> {
   const presets = ctx.get('agentPresets')
-  const agentPreset = (await presets?.resolve())?.id
+  // The default preset may be in code mode, and this model calls tools directly.
+  const agentPreset = (await presets?.resolve('standard'))?.id
   const { agent } = await ctx.agents.create({
     sessionId: CHAT,
     meta: { cwd: folder, agentPreset },

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs'
-import { readFile, symlink } from 'node:fs/promises'
+import { readFile, symlink, writeFile } from 'node:fs/promises'
 import { join, relative, sep } from 'node:path'
 import { homedir } from 'node:os'
-import { CALLER_HEADER, ERAS } from '../eras/eras.ts'
+import { SECOND_FOLDER_FILE } from '../eras/environments.ts'
+import { CALLER_HEADER, ERAS, PAGE_ADDRESS } from '../eras/eras.ts'
 import { bash, call, eventually, expect, gate, hang, report, say, startSquad, test } from '../harness/fixtures.ts'
 
 const NAMES = Object.keys(ERAS)
@@ -30,16 +31,22 @@ for (const era of NAMES) {
       const { session_id: ann } = await squad.worker('ann')
       const lastOfAnn = () => model.requestsOf(ann).at(-1)
       const modelOf = (request) => catalog.models.find((name) => name.endsWith(`/${request.model}`))
+      const act = async (action, session) => (await fetch(`${dsh.url}/era/${action}?session=${session}`)).json()
+      const untilUnavailable = (worker, reason) =>
+        expect
+          .poll(() => squad.asks())
+          .toContainEqual(expect.objectContaining({ params: { worker }, detail: expect.stringContaining(reason) }))
       model.script((request) => (request.isCompaction ? say('Summary.') : reportsDone(request)))
 
       await test.step('nothing is missing, and only the signed-in owner reaches the routes', async () => {
         expect(await dsh.get('health')).toMatchObject({ ok: true, problems: [] })
         expect(catalog).toMatchObject({ presets: expect.arrayContaining(['standard']) })
         expect(catalog.tools).toContain('bash')
+        expect((await dsh.get('catalog')).workspaces).toMatchObject([{ path: squad.folder }])
         const statusAs = async (caller) =>
           (await fetch(dsh.routeUrl('board'), { headers: { [CALLER_HEADER]: caller } })).status
         if (since('0.1.5')) expect(await statusAs('nobody')).toBe(401)
-        if (since('0.2.3')) expect(await statusAs('guest')).toBe(403)
+        if (since('0.3.0')) expect(await statusAs('guest')).toBe(403)
       })
 
       await test.step('a task runs with its role and notes, is checked, and wakes the orchestrator', async () => {
@@ -51,6 +58,9 @@ for (const era of NAMES) {
         await eventually('the digest', () => model.requestsOf(squad.chat).at(-1).incoming.includes('Done.'))
         expect(lastOfAnn().body).toContain('The sum goes in sum.txt.')
         expect(lastOfAnn().tools).not.toContain('create_goal')
+        expect(lastOfAnn().tools).not.toContain('run_code')
+        expect(lastOfAnn().body).not.toContain(PAGE_ADDRESS)
+        expect(model.requestsOf(squad.chat).at(-1).body.includes(PAGE_ADDRESS)).toBe(since('0.3.0'))
         expect((await squad.get('spend')).total.requests).toBeGreaterThanOrEqual(4)
         const preview = await squad.get('persona-preview', { name: 'implementer' })
         expect(preview.tools.map(({ name }) => name)).toEqual(lastOfAnn().tools)
@@ -63,6 +73,27 @@ for (const era of NAMES) {
         expect(model.requestsOf('eve')[1].toolResults).toMatchObject([{ isError: true }])
         expect(existsSync(join(squad.folder, 'eve.txt'))).toBe(false)
       })
+
+      await test.step('a report counts though the role was applied afresh while the model wrote it', async () => {
+        const [asked, edited] = [gate(), gate()]
+        model.cue(ann, () => (asked.open(), edited.then(() => report('Done.'))))
+        await squad.create({ key: 'edited', assignee: 'ann' })
+        await asked
+        await squad.command('worker_edit', { name: 'ann', tools: ['bash', 'read'] })
+        await expect
+          .poll(async () => (await squad.get('worker-preview', { name: 'ann' })).tools.map(({ name }) => name))
+          .not.toContain('write')
+        edited.open()
+        await squad.until('edited', 'done')
+        expect(model.requestsOf(ann).filter(({ task }) => task?.title === 'edited')).toHaveLength(1)
+      })
+
+      if (since('0.2.2'))
+        await test.step("a reader's subagent is a reader, though woken without its parent", async () => {
+          const tools = await act('lone-subagent', (await squad.worker('eve')).session_id)
+          expect(tools).toEqual(expect.arrayContaining(['read']))
+          expect(tools).not.toContain('bash')
+        })
 
       await test.step('an approval shows its command, and a new model applies mid-turn', async () => {
         const escalation = { sandbox_permissions: 'danger-full-access', justification: 'To publish.' }
@@ -127,17 +158,27 @@ for (const era of NAMES) {
         await dsh.rpc('workspace.archiveSession', { sessionId: ann })
         await squad.command('spawn', { name: 'cody', preset: 'code' })
         await squad.create({ key: 'archived', assignee: 'ann' }, { key: 'coded', assignee: 'cody' })
-        for (const [worker, task, from, reason] of [
-          ['ann', 'archived', '0.2.0', 'Restore it'],
-          ['cody', 'coded', '0.2.2', 'another preset'],
-        ]) {
-          if (!since(from)) await squad.until(task, 'done')
-          else
-            await expect
-              .poll(() => squad.asks())
-              .toContainEqual(expect.objectContaining({ params: { worker }, detail: expect.stringContaining(reason) }))
-        }
+        await (since('0.2.0') ? untilUnavailable('ann', 'Restore it') : squad.until('archived', 'done'))
+        await (era === '0.2.2' ? untilUnavailable('cody', 'run_code') : squad.until('coded', 'done'))
+        if (!since('0.3.0')) return
+        await squad.command('spawn', { name: 'chad', preset: 'chat' })
+        await untilUnavailable('chad', "does not allow Squad's tools")
       })
+
+      if (since('0.4.1'))
+        await test.step("a workspace's second folder stays closed to writers, and a chat can be deleted", async () => {
+          const elsewhere = await dsh.project('elsewhere')
+          await writeFile(join(squad.folder, SECOND_FOLDER_FILE), elsewhere)
+          await squad.command('spawn', { name: 'dan' })
+          await squad.create({ key: 'widened', assignee: 'cody' })
+          await untilUnavailable('cody', elsewhere)
+          await squad.create({ key: 'apart', assignee: 'dan' })
+          await squad.until('apart', 'done')
+          await squad.untilWorker('dan', 'idle')
+          const { session_id: dan } = await squad.worker('dan')
+          expect((await dsh.rpc('workspace.list')).items.flatMap(({ sessionIds }) => sessionIds)).not.toContain(dan)
+          expect(await act('stop-session', dan)).toBe(true)
+        })
       expect(dsh.output).not.toMatch(/\[squad\]|TypeError/)
     })
   })

@@ -23,7 +23,7 @@ const READER_TOOLS = [
 /** Large, and rarely of use in one task. A tool list can ask for them. */
 const ON_REQUEST = [...FAN_OUT, 'todo_write']
 
-/** These steer a person's chats, run code inside DSH and so outside the sandbox, or move the sandbox. */
+/** These steer a person's chats, run code inside DSH or drive the desktop, both outside the sandbox, or move the sandbox. */
 const NEVER = [
   'create_goal',
   'get_goal',
@@ -35,6 +35,9 @@ const NEVER = [
   'cordis_*',
   'plugin_manager',
   'plugin_market',
+  'cua',
+  'cua_*',
+  'change_host',
   'working_directory',
   'create_worktree',
   'enter_worktree',

@@ -1,9 +1,11 @@
 import type { Catalog } from '../contract/squad.ts'
+import { directToolsIn } from './code-mode.ts'
 import { inPresetScope, toolsIn } from './forks.ts'
 import type { Host } from './host.ts'
 import { canCall } from './methods.ts'
 import { find } from './services.ts'
 import type { Context } from './types.ts'
+import { listWorkspaces } from './workspaces.ts'
 
 /** Models and presets can only be listed asynchronously, so a transaction reads the last listing. */
 export function followCatalog(ctx: Context, log: (error: unknown) => void): Pick<Host, 'catalog' | 'refreshCatalog'> {
@@ -34,7 +36,7 @@ export function followCatalog(ctx: Context, log: (error: unknown) => void): Pick
     return {
       ...listed,
       tools,
-      workspaces: (find(ctx, 'workspaceRegistry')?.list() ?? []).map(({ title, path }) => ({ name: title, path })),
+      workspaces: listWorkspaces(ctx).map(({ workspace, path }) => ({ name: workspace.title, path })),
       default_model: selection ? `${selection.provider}/${selection.model}` : null,
     }
   }
@@ -50,9 +52,9 @@ export function followCatalog(ctx: Context, log: (error: unknown) => void): Pick
       // This loads the default preset, which is why it is not done at start-up.
       const registry = find(ctx, 'tools')
       if (!registry) return
-      const seen = await inPresetScope(find(ctx, 'agentPresets'), undefined, (scope) => toolsIn(registry, scope)).catch(
-        log,
-      )
+      const seen = await inPresetScope(find(ctx, 'agentPresets'), undefined, (scope) =>
+        directToolsIn(ctx, scope),
+      ).catch(log)
       tools = (seen ?? toolsIn(registry, undefined)).map(({ name }) => name)
     },
     catalog() {

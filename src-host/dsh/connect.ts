@@ -28,6 +28,7 @@ export function connect<Plugin>(
   const link: Link = {
     ctx,
     live,
+    log,
     get listener() {
       return listener
     },

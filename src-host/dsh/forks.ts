@@ -6,8 +6,8 @@ import type { Agent, Context, Session, SessionEvent, SessionId, ShellExecSpec, S
 // DSH's typings here are those of the oldest version, so the later forms are declared beside their use.
 
 type Tools = Context['tools']
-type Scope = Parameters<Tools['schemas']>[0]
-type ToolSchema = ReturnType<Tools['schemas']>[number]
+export type Scope = Parameters<Tools['schemas']>[0]
+export type ToolSchema = ReturnType<Tools['schemas']>[number]
 
 /** The log of a session that is in memory. */
 export function logOf(session: Session): readonly SessionEvent[] {
@@ -113,9 +113,6 @@ export async function inPresetScope<Result>(
 export function toolsIn(tools: Tools, scope: Scope): readonly ToolSchema[] {
   return (tools as { getAll?(scope: Scope): readonly ToolSchema[] }).getAll?.(scope) ?? tools.schemas(scope)
 }
-
-/** Later versions leave it to the preset whether tools are called directly or from a program. */
-export const canPresentNatively = (tools: Tools): boolean => (tools as Partial<Tools>).presentAs !== undefined
 
 export async function runToEnd(shell: Context['shell'], spec: ShellExecSpec): Promise<ShellRunResult> {
   const later = shell as { execute?(spec: ShellExecSpec): Promise<{ result(): Promise<ShellRunResult> }> }

@@ -170,7 +170,7 @@ export interface ModelError {
 /** Whether the provider refused because the account's quota or balance is used up. */
 export const isQuotaError = ({ code, status, message }: ModelError): boolean =>
   // Only DeepSeek's adapter gives the status a field; the others start the message with it.
-  code === 'QUOTA' || status === 402 || /^402\b/.test(message)
+  code === 'QUOTA' || code === 'ACCOUNT_QUOTA' || status === 402 || /^402\b/.test(message)
 
 export type TurnEnd = { endedAt: number; lastWords: string; byPerson: boolean; hadChildren: boolean } & (
   | { kind: 'finished' }

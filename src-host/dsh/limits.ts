@@ -1,17 +1,19 @@
-import { canPresentNatively, toolsIn } from './forks.ts'
-import { PermanentError, type Limits, type Role } from './host.ts'
+import { callDirectly } from './code-mode.ts'
+import { toolsIn } from './forks.ts'
+import type { Limits, Role } from './host.ts'
 import { isSubagent } from './live.ts'
 import { find, need } from './services.ts'
 import type { Agent, Context, PromptAssembly } from './types.ts'
 
 /** DSH gives these to a subagent itself, for handing back its result. */
 const SUBAGENT_OWN = ['report', 'structured_output']
-/** Sections that only make sense with the person at DSH's page. The first also shows the page's URL. */
+/** Prompt parts that only make sense with the person at DSH's page. The first also shows the page's URL. */
 const PERSON_SECTIONS = [
   'app:web-surface',
   'harness:source',
   'context:file-reference',
   'ui:deliverable-file-references',
+  'computer-use:dsh-cua',
 ]
 /** The tool that a prompt section explains, where their names differ. */
 const SECTION_TOOLS: Record<string, string> = {
@@ -39,23 +41,16 @@ export function limitingSteps(ctx: Context, agent: Agent, limits: Limits): (() =
       return undefined
     }
   }
-  const hidden = toolsIn(tools, agent).filter(({ name }) => !limits.keeps(name))
+  const hideUnkept = () => {
+    const undoers = toolsIn(tools, agent).flatMap(({ name }) => (limits.keeps(name) ? [] : (hide(name) ?? [])))
+    return () => undoers.forEach((undo) => undo())
+  }
   return [
-    // Code mode runs the model's program inside DSH, where no sandbox applies.
-    () => (limits.access && canPresentNatively(tools) ? tools.presentAs('native') : undefined),
     () => (limits.access === 'read-only' ? lowerPermission(ctx, agent) : undefined),
-    ...hidden.map((tool) => () => hide(tool.name)),
+    // Early versions run code mode's program inside DSH, where no sandbox applies. Later ones list no tool behind it.
+    () => (limits.access ? callDirectly(agent) : undefined),
+    hideUnkept,
   ]
-}
-
-/** Refuses a worker that would have no tool to call, because its preset offers them only to a program. */
-export async function refuseCodeMode(agent: Agent): Promise<void> {
-  if (canPresentNatively(agent.ctx.tools)) return
-  const { tools } = await agent.ctx.systemPrompt.assemble({ agent, scope: agent })
-  if (tools.some(({ name }) => name === 'run_code'))
-    throw new PermanentError(
-      'Its DSH preset offers tools only through run_code, which workers may not use. Close the worker, and add it again with another preset, such as "standard".',
-    )
 }
 
 function lowerPermission(ctx: Context, agent: Agent): void {
@@ -95,6 +90,8 @@ export function trimPrompt(assembly: PromptAssembly, limits: Limits): PromptAsse
   return {
     ...assembly,
     sections: assembly.sections.filter(({ name }) => isUseful(name)),
+    // Later versions give the page's URL here.
+    contexts: assembly.contexts.filter(({ name }) => !limits.access || !PERSON_SECTIONS.includes(name)),
     // Later versions show no tools here.
     ...(assembly.tools && { tools: assembly.tools.filter(({ name }) => limits.keeps(name)) }),
   }

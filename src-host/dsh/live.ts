@@ -91,8 +91,15 @@ export class LiveSessions {
     ]
   }
 
-  addSubagent(agent: Agent): void {
-    this.#subagents.set(agent.id, { agent, top: this.topOf(String(agent.session.header.parentSession)) })
+  /** `top` is needed only if the subagent is new and its parent is not in memory. */
+  addSubagent(agent: Agent, top = this.#subagents.get(agent.id)?.top): void {
+    this.#subagents.set(agent.id, { agent, top: top ?? this.topOf(String(agent.session.header.parentSession)) })
+  }
+
+  /** Whether the agent is a subagent's subagent, and nothing in memory leads from it to the top of its tree. */
+  isStray(agent: Agent): boolean {
+    const { delegationDepth = 1, parentSession } = agent.session.header
+    return isSubagent(agent) && delegationDepth > 1 && !this.#subagents.has(String(parentSession))
   }
 
   setRole(agent: Agent, role: Role): void {
@@ -113,6 +120,7 @@ export interface Link {
   ctx: Context
   live: LiveSessions
   listener: HostListener
+  log(error: unknown): void
   /** Runs work that DSH called for, so that no throw reaches DSH. */
   safely<Result>(work: () => Result): Result | undefined
 }

@@ -25,8 +25,9 @@ export function isFromSquad({ id, source }: UserMessage): boolean {
   return isSourceOf(source, PLUGIN) && !id.startsWith(ASIDE)
 }
 
+/** Later versions can share a chat, and name a sender who is not its owner. A guest lacks the person's authority. */
 export function isFromPerson({ source }: UserMessage): boolean {
-  return source.kind === 'user'
+  return source.kind === 'user' && !('principal' in source)
 }
 
 /** DSH's page sends its time zone with each prompt. */

@@ -1,4 +1,5 @@
-import { inPresetScope, toolsIn } from './forks.ts'
+import { directToolsIn } from './code-mode.ts'
+import { inPresetScope } from './forks.ts'
 import type { Host, PreviewRequest } from './host.ts'
 import { limitsAt, trimPrompt } from './limits.ts'
 import type { Link } from './live.ts'
@@ -31,7 +32,7 @@ async function assembleWithoutSession(ctx: Context, request: PreviewRequest): Pr
     preset ?? undefined,
     async (scope) => ({
       assembly: await need(ctx, 'systemPrompt').assemble(scope && { scope }),
-      presetTools: toolsIn(need(ctx, 'tools'), scope),
+      presetTools: await directToolsIn(ctx, scope),
     }),
   )
   const sections = assembly.sections.filter(({ name }) => !CODE_SECTIONS.includes(name))

@@ -1,3 +1,4 @@
+import { readTop } from './ancestry.ts'
 import type { Limits, Tool } from './host.ts'
 import { limitingSteps, limitsAt, refusal, trimPrompt } from './limits.ts'
 import { isSubagent, type Link } from './live.ts'
@@ -16,6 +17,7 @@ interface Applied {
 export function applyRoles(link: Link): (session: string) => void {
   const { ctx, live, listener, safely } = link
   const applied = new Map<Agent, Applied>()
+  const define = rememberDefinitions()
   const undo = (agent: Agent) => {
     for (const dispose of applied.get(agent)?.disposers ?? []) safely(dispose)
     applied.delete(agent)
@@ -38,7 +40,7 @@ export function applyRoles(link: Link): (session: string) => void {
     if (!find(ctx, 'tools') || !find(ctx, 'systemPrompt')) return
     const { tools, systemPrompt } = agent.ctx
     if (limits) limitingSteps(ctx, agent, limits).forEach(register)
-    if (depth === 0) for (const tool of role.tools) register(() => tools.register(toDefinition(tool)))
+    if (depth === 0) for (const tool of role.tools) register(() => tools.register(define(tool)))
     const prompt = depth === 0 ? role.prompt : limits?.prompt && (() => limits.prompt)
     if (!prompt) return
     register(() => systemPrompt.variable('squad_role', () => safely(prompt) ?? ''))
@@ -52,7 +54,18 @@ export function applyRoles(link: Link): (session: string) => void {
     for (const affected of [...(agent ? [agent] : []), ...live.subagentsOf(session)]) apply(affected)
   }
 
-  ctx.on('agent/created', ({ agent }) => void safely(() => apply(agent)))
+  /** Only later versions wake a subagent without its parent, and those wait for the promise. */
+  function adopt(agent: Agent): Promise<void> | undefined {
+    if (!live.isStray(agent)) return void safely(() => apply(agent))
+    return readTop(ctx, agent).then((top) => {
+      if (live.agent(agent.id) !== agent) return
+      live.addSubagent(agent, top)
+      safely(() => apply(agent))
+    })
+  }
+
+  // If the ancestors can't be read, DSH drops the subagent, which would otherwise run with no limits.
+  ctx.on('agent/created', ({ agent }) => adopt(agent))
   ctx.on('session/event', ({ id }, { type }) => {
     // The session can't take another event while it is telling of this one.
     if (type === 'agent-preset/selected') queueMicrotask(() => safely(() => refreshRole(id)))
@@ -63,7 +76,7 @@ export function applyRoles(link: Link): (session: string) => void {
   })
   // What is registered on an agent outlives the plugin.
   ctx.effect(() => () => [...applied.keys()].forEach(undo))
-  for (const agent of find(ctx, 'agents')?.list() ?? []) safely(() => apply(agent))
+  for (const agent of find(ctx, 'agents')?.list() ?? []) adopt(agent)?.catch(link.log)
   enforceLimits(link, (agent) => applied.get(agent)?.limits)
   return refreshRole
 }
@@ -94,6 +107,17 @@ function enforceLimits({ ctx, live, safely }: Link, limitsOf: (agent: Agent) => 
     const model = safely(() => live.member(agent.id)?.role.model?.())
     return { ...trimPrompt(assembly, limits), variables: { ...assembly.variables, ...model } }
   })
+}
+
+/** Later versions refuse a call unless its definition is the very object that the step began with. */
+function rememberDefinitions(): (tool: Tool) => ToolDefinition {
+  const known = new Map<string, ToolDefinition>()
+  return (tool) => {
+    const key = JSON.stringify(tool)
+    const definition = known.get(key) ?? toDefinition(tool)
+    known.set(key, definition)
+    return definition
+  }
 }
 
 function toDefinition({ name, description, parameters, exclusive, run }: Tool): ToolDefinition {

@@ -1,9 +1,10 @@
+import { refuseToolless } from './code-mode.ts'
 import { archiveSession, isShelved, readStored, resumeThroughHost } from './forks.ts'
 import { PermanentError, type Host, type WorkerSession } from './host.ts'
-import { refuseCodeMode } from './limits.ts'
 import type { Link } from './live.ts'
 import { find, need, needToDrive } from './services.ts'
 import type { AgentHandle, Context, SessionEvent, SessionId } from './types.ts'
+import { attach, onSessionsStopped, refuseWidened, workspaceAt } from './workspaces.ts'
 
 const isNotFound = (error: unknown) => error instanceof Error && /^session ".*" not found/.test(error.message)
 
@@ -79,6 +80,7 @@ export function manageSessions({ ctx, live }: Link): Sessions {
   const isReleasable = (session: string) =>
     handles.get(session)?.agent.status === 'idle' && live.children(session).length === 0
   ctx.on('agent/disposed', ({ agent }) => void (handles.get(agent.id)?.agent === agent && handles.delete(agent.id)))
+  onSessionsStopped(ctx, (session) => inTurn(session, async () => handles.get(session)?.dispose()))
 
   return {
     isReleasable,
@@ -95,7 +97,10 @@ export function manageSessions({ ctx, live }: Link): Sessions {
         }
         const agent = live.agent(session)
         if (agent) needToDrive(ctx, agent)
-        if (agent && worker) await refuseCodeMode(agent)
+        if (!agent || !worker) return
+        const role = live.member(session)?.role
+        await refuseToolless(agent, role?.tools ?? [])
+        if (role?.limits?.(0)?.access === 'write') await refuseWidened(ctx, agent, worker.folder)
       }),
     release: (session) =>
       inTurn(session, async () => (isReleasable(session) ? handles.get(session)?.dispose() : undefined)),
@@ -103,24 +108,17 @@ export function manageSessions({ ctx, live }: Link): Sessions {
       const agent = live.agent(session)
       if (agent) need(ctx, 'permissionPresets').set(agent.session, access === 'write' ? 'workspace-write' : 'read-only')
     },
-    async attach(session, folder) {
-      const registry = find(ctx, 'workspaceRegistry')
-      if (!registry) return false
-      const existing = await registry.resolveByPath(folder)
-      await (existing ?? (await registry.create(folder))).attachSession(session as SessionId)
-      return !existing
-    },
+    attach: (session, folder) => attach(ctx, session, folder),
     async removeWorkspace(folder) {
-      const registry = find(ctx, 'workspaceRegistry')
-      const workspace = registry?.list().find(({ path }) => path === folder)
-      if (workspace) await registry?.delete(workspace.id)
+      const workspace = workspaceAt(ctx, folder)
+      if (workspace) await need(ctx, 'workspaceRegistry').delete(workspace.id)
     },
     async archive(session, emptyWorkspace) {
       const registry = find(ctx, 'workspaceRegistry')
       if (!registry) return
       await changing.get(session)
       if (await inspect(ctx, session)) await archiveSession(registry, session)
-      const workspace = registry.list().find(({ path }) => path === emptyWorkspace)
+      const workspace = workspaceAt(ctx, emptyWorkspace)
       if (workspace?.sessionIds.every((id) => registry.archivedSessionIds.includes(id)))
         await registry.delete(workspace.id)
     },

@@ -83,7 +83,8 @@ test.each([
 test('no tool list gives a reader a tool that is not on the allow-list, or a writer one that leaves the sandbox', () => {
   for (const tool of ['bash', 'write', 'subagent_codex', 'workflow', 'mcp__db__drop'])
     expect(keepsTool('read-only', ['*', tool], tool)).toBe(false)
-  for (const tool of ['run_code', 'cordis_run']) expect(keepsTool('write', ['*', tool], tool)).toBe(false)
+  for (const tool of ['run_code', 'cordis_run', 'cua', 'cua_run_code', 'change_host'])
+    expect(keepsTool('write', ['*', tool], tool)).toBe(false)
 })
 
 test.each([
