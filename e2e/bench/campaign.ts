@@ -1,7 +1,7 @@
 /** The campaign on the rival, the floor and Squad, and the same with 50 workers. */
 import { setTimeout as sleep } from 'node:timers/promises'
 import { eventually } from '../harness/squad.ts'
-import { compete, FLOOR, prefixBytes, SQUAD, type Contestant, type Score } from './contest.ts'
+import { compete, FLOOR, prefixBytes, SAVING_FLOOR, SQUAD, type Contestant, type Score } from './contest.ts'
 import { atMost, bytes, count, duration, figures, median, megabytes, ratio, stall, verdict } from './figures.ts'
 import type { Section } from './figures.ts'
 import { memoryOf, watch, withRig, WITHOUT_SQUAD, type Rig } from './rig.ts'
@@ -18,8 +18,10 @@ async function barePrefix({ dsh, model }: Rig): Promise<number> {
   return prefixBytes(await eventually('a request', () => model.requests[0]))
 }
 
+const besideFloor = (time: number, floor: number) => `${duration(time)} (${ratio(time / floor)})`
+
 const withinFloor = (own: number, floor: number, limit: number) => [
-  `${duration(own)} (${ratio(own / floor)})`,
+  besideFloor(own, floor),
   `${ratio(limit)} the floor`,
   verdict(own <= floor * limit),
 ]
@@ -28,8 +30,8 @@ export const campaign: Section = async ({ rounds, rival: tarball }) => {
   const rival = tarball === undefined ? undefined : await installRival(tarball)
   const runs = new Map<Contestant | undefined, Score[]>()
   for (let round = 0; round < rounds; round++) {
-    const entrants = [FLOOR, SQUAD, ...(rival && round < RIVAL_ROUNDS ? [rival] : [])]
-    // Taking turns to go first spreads the machine's drift over both.
+    const entrants = [FLOOR, SAVING_FLOOR, SQUAD, ...(rival && round < RIVAL_ROUNDS ? [rival] : [])]
+    // Taking turns to go first spreads the machine's drift over all.
     for (const entrant of round % 2 ? entrants.toReversed() : entrants) {
       const score = await withRig(entrant.dshOptions, (rig) => compete(rig, entrant))
       runs.set(entrant, [...(runs.get(entrant) ?? []), score])
@@ -45,19 +47,21 @@ export const campaign: Section = async ({ rounds, rival: tarball }) => {
   const counted = (label: string, key: keyof Score, unit: (value: number) => string, limit: number) => [
     label,
     ...others(key, unit),
+    unit(of(SAVING_FLOOR, key)),
     unit(of(SQUAD, key)),
     ...atMost(of(SQUAD, key), limit, unit),
   ]
   const timed = (label: string, key: keyof Score, limit: number) => [
     label,
     ...others(key, duration),
+    besideFloor(of(SAVING_FLOOR, key), of(FLOOR, key)),
     ...withinFloor(of(SQUAD, key), of(FLOOR, key), limit),
   ]
   const added = (value: number) => bytes(value - bare)
   return figures(
     'The campaign',
     `Medians of ${rounds} interleaved runs${rival ? ` (${Math.min(rounds, RIVAL_ROUNDS)} for the rival)` : ''}, each on a fresh DSH. With no plugin, a chat's system prompt and tools are ${bytes(bare)}.`,
-    ['Measure', 'Rival', 'Floor', 'Squad', 'Target', 'Result'],
+    ['Measure', 'Rival', 'Floor', 'Saving floor', 'Squad', 'Target', 'Result'],
     [
       counted('Model requests', 'requests', count, 28),
       counted('Bytes sent to the model', 'bytes', megabytes, 800_000),
@@ -87,19 +91,25 @@ function runFleet(entrant: Contestant) {
 
 export const fleet: Section = async () => {
   const floor = await runFleet(FLOOR)
+  const saving = await runFleet(SAVING_FLOOR)
   const own = await runFleet(SQUAD)
-  const both = (label: string, cell: (run: typeof own) => string) => [label, cell(floor), cell(own)]
-  const plain = (label: string, cell: (run: typeof own) => string) => [...both(label, cell), '', '']
+  const each = (label: string, cell: (run: typeof own) => string) => [label, ...[floor, saving, own].map(cell)]
+  const plain = (label: string, cell: (run: typeof own) => string) => [...each(label, cell), '', '']
   const memory = (label: string, key: 'before' | 'idle' | 'later' | 'released') =>
-    both(label, (run) => `${megabytes(run[key].heap)} (${megabytes(run[key].rss)})`)
+    each(label, (run) => `${megabytes(run[key].heap)} (${megabytes(run[key].rss)})`)
   return figures(
     '50 workers, 1,000 tasks',
     'The campaign with 20 layers of 50, run once. Memory is the heap after a collection, with the resident size in brackets. The rival is capped at 8 workers by default.',
-    ['Measure', 'Floor', 'Squad', 'Target', 'Result'],
+    ['Measure', 'Floor', 'Saving floor', 'Squad', 'Target', 'Result'],
     [
       plain('Model requests', ({ requests }) => count(requests)),
       plain('Bytes sent to the model', (run) => megabytes(run.bytes)),
-      ['Wall time', duration(floor.wallMs), ...withinFloor(own.wallMs, floor.wallMs, 1.15)],
+      [
+        'Wall time',
+        duration(floor.wallMs),
+        besideFloor(saving.wallMs, floor.wallMs),
+        ...withinFloor(own.wallMs, floor.wallMs, 1.15),
+      ],
       plain("Processor time on DSH's thread", ({ cpuMs }) => duration(cpuMs)),
       plain('Longest stall', stall),
       [...memory('Memory at the start', 'before'), '', ''],
