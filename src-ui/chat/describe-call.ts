@@ -14,7 +14,19 @@ const LINKS_SHOWN = 4
 const GIST_CHARACTERS = 600
 const NAMES_A_WORKER = ['squad_spawn', 'squad_assign', 'squad_stop', 'squad_resume']
 const RESULT_NAMES_A_TASK = ['squad_task_update', 'squad_assign', 'squad_report']
-const GIST_FIELDS = ['summary', 'question', 'answer', 'text', 'task', 'title', 'objective', 'name', 'save', 'search', 'action']
+const GIST_FIELDS = [
+  'summary',
+  'question',
+  'answer',
+  'text',
+  'task',
+  'title',
+  'objective',
+  'name',
+  'save',
+  'search',
+  'action',
+]
 
 /** A model wrote the arguments, and they may be unfinished or anything at all. */
 function fieldsOf(json: string | undefined): Record<string, unknown> {
