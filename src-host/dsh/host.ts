@@ -140,6 +140,7 @@ export interface CommandRequest {
   command: string
   folder: string
   access: Access
+  env?: Record<string, string>
   timeoutMs: number
   signal: AbortSignal
 }

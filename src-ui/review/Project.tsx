@@ -118,7 +118,7 @@ function SettingsDialog({ project: { project, name, isolation, setup, checks } }
       </div>
       {values.isolate && (
         <Field label={t.setup} optional hint={t.setupHint}>
-          <Input className={css.command} placeholder="npm ci --cache /tmp/npm-cache" {...bind('setup')} />
+          <Input className={css.command} placeholder="npm ci" {...bind('setup')} />
         </Field>
       )}
       <ChecksField label={t.projectChecks} hasCriteria={false} {...bind('checks')} />

@@ -9,7 +9,7 @@ import type { Dossier } from '../dossier.ts'
 const STREAM_CHARACTERS = 4_000
 const NOT_FOUND = 127
 
-export type Sandbox = Pick<CommandRequest, 'folder' | 'access' | 'signal'>
+export type Sandbox = Pick<CommandRequest, 'folder' | 'access' | 'env' | 'signal'>
 
 function tail(text: string): string {
   const kept = text.slice(-STREAM_CHARACTERS).toWellFormed().replaceAll('\0', '').trimEnd()

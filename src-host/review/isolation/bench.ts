@@ -1,3 +1,6 @@
+import { randomUUID } from 'node:crypto'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
 import type { Check, CheckRun } from '../../contract/review.ts'
 import type { View } from '../../engine/types.ts'
 import { runCheck, runChecks, type Sandbox } from '../checks/evidence.ts'
@@ -9,6 +12,10 @@ import type { Repository } from './repository.ts'
 /** A change to one of these may mean new dependencies. */
 const MANIFEST =
   /(^|\/)(package\.json|pyproject\.toml|go\.(mod|sum)|requirements[^/]*\.txt|[^/]*[.-]lock(\.json|\.yaml|b)?)$/
+
+/** Installers keep downloads in the home folder, where the sandbox can't write. Nobody else can guess this name. */
+const DOWNLOADS = join(tmpdir(), `squad-downloads-${randomUUID()}`)
+const CACHES = { npm_config_cache: join(DOWNLOADS, 'npm'), UV_CACHE_DIR: join(DOWNLOADS, 'uv') }
 
 /** Runs the project's set-up command, unless it has run here on the same dependencies. Returns a run that failed. */
 export async function setUp(
@@ -25,7 +32,7 @@ export async function setUp(
     const changed = await changedPaths(repository, last.commit, commit).catch(() => undefined)
     if (changed && !changed.some((path) => MANIFEST.test(path))) return undefined
   }
-  const run = await runCheck(view, command, sandbox)
+  const run = await runCheck(view, command, { ...sandbox, env: CACHES })
   if (run.outcome !== 'passed') return run
   updateCheckout(view, checkout, { set_up: JSON.stringify({ command, commit }) })
   return undefined

@@ -108,7 +108,8 @@ async function prepareCheckout(view: View, task: Task, worker: Worker, signal: A
         `It lacks the changes that are not committed in ${repository.top}: ${listed(lacking, 20)}. You can read them there.`,
       marked.length > 0 &&
         `Resolve the conflicts between <<<<<<< (this task's side) and >>>>>>> (accepted work) in ${listed(marked, 40)}, keeping what both sides meant.`,
-      failure && `The project's set-up command failed here:\n${describeFailures({ runs: [failure], faults: [] })}`,
+      failure &&
+        `The project's set-up command failed here. Like you, it can write only in this folder and the temp folder.\n${describeFailures({ runs: [failure], faults: [] })}`,
     )
     return { isolated: !reviews, checkoutNotes }
   })
