@@ -74,7 +74,7 @@ test('three workers edit one repository at once: a false claim and a conflict go
   ].map((task) => ({ ...task, title: task.key, checks }))
   const results = await squad.orchestrate(
     ...['ann', 'bob', 'cat'].map((name) => call('squad_spawn', { name })),
-    call('squad_project', { isolate: true, setup: 'mkdir -p "$(npm config get cache)/$$" && touch installed' }),
+    call('squad_project', { isolate: true, setup: 'npm cache verify --no-update-notifier && touch installed' }),
     call('squad_task_create', { tasks }),
   )
   expect(results.filter(({ isError }) => isError)).toEqual([])
