@@ -188,3 +188,29 @@ test("the person's Stop ends squad_wait, and the results still arrive once", asy
   expect(wake.body.split('Found the leak.')).toHaveLength(2)
   expect(dsh.output).not.toContain('[squad]')
 })
+
+test('a chat in code mode runs a squad from its programs, and asks the person from one', async ({ dsh, model }) => {
+  const workspaceId = await dsh.addWorkspace(await dsh.project('api'))
+  const { sessionId: chat } = await dsh.rpc('session.create', { workspaceId, agentPreset: 'code' })
+  const program = (code) => call('run_code', { description: 'Run the squad', code })
+  model.script(({ worker }) => (worker ? report('Ported.') : say('Noted.')))
+  model.cue(chat, () => program("return await tools.squad_start({ name: 'crew' })"))
+  model.cue(chat, () =>
+    program(`await tools.squad_spawn({ name: 'ann' })
+      await tools.squad_task_create({ tasks: [{ title: 'Port it' }] })
+      return await tools.squad_wait({})`),
+  )
+  model.cue(chat, () => program("return await tools.squad_ask({ question: 'Ship it?' })"))
+  await dsh.prompt(chat, 'Use a squad.')
+
+  const ask = await eventually('the question', async () => (await dsh.get('asks').catch(() => ({}))).items?.[0])
+  const [, started, waited] = model.requestsOf(chat)
+  expect(started.tools).toEqual(['run_code'])
+  expect(started.system).toContain('squad_task_create')
+  expect(waited.toolResults).toMatchObject([{ isError: false, text: expect.stringContaining('Ported.') }])
+  expect(model.requestsOf('ann')[0].tools).toContain('squad_report')
+
+  await dsh.command('ask_answer', { id: ask.id, answer: 'Tomorrow' })
+  await eventually('the answer', () => model.requestsOf(chat).find(({ incoming }) => incoming.includes('Tomorrow')))
+  expect(model.requestsOf(chat)).toHaveLength(4)
+})
