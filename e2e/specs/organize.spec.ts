@@ -128,6 +128,8 @@ test('the board is searched, filtered, changed in bulk, undone and archived, by 
     await page.getByLabel('Keep it in the backlog').check()
     await page.getByRole('button', { name: 'Create task' }).click()
     await expect(panel.card(5)).toContainText('bug')
+    // The card can arrive before the dialog closes, and shortcuts are off until it has.
+    await expect(page.getByRole('dialog')).toHaveCount(0)
   })
 
   await test.step('search and filters', async () => {
