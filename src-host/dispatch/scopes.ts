@@ -3,13 +3,9 @@ import picomatch from 'picomatch'
 import { SquadError } from '../contract/errors.ts'
 import { isWithin } from '../roster/projects.ts'
 
-/** Already in its normal form, as most are. Resolving a thousand paths would hold DSH up. */
-const PLAIN_SCOPE = /^[\w*][\w*.-]*(\/[\w*][\w*.-]*)*$/
-
 /** Globs relative to the project, with forward slashes. No scopes means the whole folder. */
 export function normalizeScopes(project: string, scopes: readonly string[]): string[] {
   const normalized = scopes.map((scope) => {
-    if (PLAIN_SCOPE.test(scope)) return scope
     const path = resolve(project, isAbsolute(scope) ? scope : scope.replaceAll('\\', '/'))
     if (scope.startsWith('!') || scope.startsWith('~') || !isWithin(project, path)) {
       throw new SquadError(
