@@ -17,7 +17,6 @@ interface Applied {
 export function applyRoles(link: Link): (session: string) => void {
   const { ctx, live, listener, safely } = link
   const applied = new Map<Agent, Applied>()
-  const define = rememberDefinitions()
   const undo = (agent: Agent) => {
     for (const dispose of applied.get(agent)?.disposers ?? []) safely(dispose)
     applied.delete(agent)
@@ -40,7 +39,7 @@ export function applyRoles(link: Link): (session: string) => void {
     if (!find(ctx, 'tools') || !find(ctx, 'systemPrompt')) return
     const { tools, systemPrompt } = agent.ctx
     if (limits) limitingSteps(ctx, agent, limits).forEach(register)
-    if (depth === 0) for (const tool of role.tools) register(() => tools.register(define(tool)))
+    if (depth === 0) for (const tool of role.tools) register(() => tools.register(definitionOf(tool)))
     const prompt = depth === 0 ? role.prompt : limits?.prompt && (() => limits.prompt)
     if (!prompt) return
     register(() => systemPrompt.variable('squad_role', () => safely(prompt) ?? ''))
@@ -109,15 +108,13 @@ function enforceLimits({ ctx, live, safely }: Link, limitsOf: (agent: Agent) => 
   })
 }
 
+const definitions = new WeakMap<Tool, ToolDefinition>()
+
 /** Later versions refuse a call unless its definition is the very object that the step began with. */
-function rememberDefinitions(): (tool: Tool) => ToolDefinition {
-  const known = new Map<string, ToolDefinition>()
-  return (tool) => {
-    const key = JSON.stringify(tool)
-    const definition = known.get(key) ?? toDefinition(tool)
-    known.set(key, definition)
-    return definition
-  }
+function definitionOf(tool: Tool): ToolDefinition {
+  const definition = definitions.get(tool) ?? toDefinition(tool)
+  definitions.set(tool, definition)
+  return definition
 }
 
 function toDefinition({ name, description, parameters, exclusive, run }: Tool): ToolDefinition {

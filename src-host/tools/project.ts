@@ -1,3 +1,4 @@
+import { askUserQuestion } from '../asks/questions.ts'
 import { SquadError } from '../contract/errors.ts'
 import type { Tool } from '../dsh/host.ts'
 import type { Engine } from '../engine/engine.ts'
@@ -12,19 +13,28 @@ type ToolUser = 'chat' | 'orchestrator' | 'worker'
 const UNEXPECTED =
   'Squad hit an unexpected error, which is in the DSH log. Check whether the call took effect before you repeat it; if it fails again, tell the person.'
 
-const projected = new WeakMap<Engine, Partial<Record<ToolUser, Tool[]>>>()
+const projected = new WeakMap<Engine, Partial<Record<ToolUser, Tool[]>> & { question?: Tool }>()
+
+function projectedBy(engine: Engine) {
+  const tools = projected.get(engine) ?? {}
+  projected.set(engine, tools)
+  return tools
+}
 
 /** One tool for each command that this kind of session may call. The list never changes, which keeps prompts cached. */
 export function toolsFor(engine: Engine, kind: ToolUser): Tool[] {
-  const tools = projected.get(engine) ?? {}
-  projected.set(engine, tools)
-  return (tools[kind] ??= engine
+  return (projectedBy(engine)[kind] ??= engine
     .parts('commands')
     .filter((command) => command.callers.includes(kind))
     .map((command) => toTool(engine, command, kind === 'orchestrator' ? command.forOrchestrator : undefined)))
 }
 
-export function toTool(engine: Engine, command: Command, shorter?: Command['forOrchestrator']): Tool {
+/** Takes the place, and so the name, of DSH's own tool for asking the person. */
+export function questionTool(engine: Engine): Tool {
+  return (projectedBy(engine).question ??= { ...toTool(engine, askUserQuestion), name: askUserQuestion.name })
+}
+
+function toTool(engine: Engine, command: Command, shorter?: Command['forOrchestrator']): Tool {
   const schema = schemaOf(command.input)
   return {
     name: `squad_${command.name}`,

@@ -8,7 +8,7 @@ import { orchestratorPrompt } from '../orchestrator/prompt.ts'
 import { memberOf } from '../roster/members.ts'
 import { personaOf } from '../roster/workers.ts'
 import type { Worker } from '../store/rows.ts'
-import { toolsFor, toTool } from './project.ts'
+import { questionTool, toolsFor } from './project.ts'
 import { toolSchemaOf } from './schema.ts'
 
 /** What a session gets from Squad: tools, prompt, limits and model. */
@@ -28,10 +28,7 @@ export function roleOf(engine: Engine, session: string): Role {
   const offered = workerCommands(engine.view(member.squadId), worker).map(({ name }) => `squad_${name}`)
   return {
     member: true,
-    tools: [
-      ...toolsFor(engine, 'worker').filter(({ name }) => offered.includes(name)),
-      { ...toTool(engine, askUserQuestion), name: askUserQuestion.name },
-    ],
+    tools: [...toolsFor(engine, 'worker').filter(({ name }) => offered.includes(name)), questionTool(engine)],
     prompt,
     limits,
     model() {
