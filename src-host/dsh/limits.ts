@@ -82,16 +82,17 @@ function changesFiles(tool: string, args: unknown): boolean {
 
 /** Drops hidden tools, those that arrived after the mask too, and the prompt text about them. */
 export function trimPrompt(assembly: PromptAssembly, limits: Limits): PromptAssembly {
+  const suitsRole = (part: string) => !limits.access || !PERSON_SECTIONS.includes(part)
   const isUseful = (section: string) => {
     const [, subject] = /^tool:(.+)/.exec(section) ?? []
     if (subject) return limits.keeps(SECTION_TOOLS[subject] ?? subject)
-    return !limits.access || !PERSON_SECTIONS.includes(section)
+    return suitsRole(section)
   }
   return {
     ...assembly,
     sections: assembly.sections.filter(({ name }) => isUseful(name)),
     // Later versions give the page's URL here.
-    contexts: assembly.contexts.filter(({ name }) => !limits.access || !PERSON_SECTIONS.includes(name)),
+    contexts: assembly.contexts.filter(({ name }) => suitsRole(name)),
     // Later versions show no tools here.
     ...(assembly.tools && { tools: assembly.tools.filter(({ name }) => limits.keeps(name)) }),
   }
