@@ -1,7 +1,7 @@
 import { isAbsolute, relative, resolve, sep } from 'node:path'
 import picomatch from 'picomatch'
 import { SquadError } from '../contract/errors.ts'
-import { isWithin } from '../roster/projects.ts'
+import { isWithin } from '../engine/paths.ts'
 
 /** Globs relative to the project, with forward slashes. No scopes means the whole folder. */
 export function normalizeScopes(project: string, scopes: readonly string[]): string[] {

@@ -1,5 +1,5 @@
 import { realpath } from 'node:fs/promises'
-import { sep } from 'node:path'
+import { isWithin } from '../engine/paths.ts'
 import { PermanentError } from './host.ts'
 import { find } from './services.ts'
 import type { Agent, Context, SessionId } from './types.ts'
@@ -40,7 +40,7 @@ export function workspaceAt(ctx: Context, folder: string | undefined): Workspace
 async function folderBeyond(registry: Registry, workspace: Workspace, folder: string): Promise<string | undefined> {
   if (!(registry as WithEnvironments).environments) return undefined
   const own = await realpath(folder)
-  return foldersOf(registry, workspace).find((path) => path !== own && !path.startsWith(own + sep))
+  return foldersOf(registry, workspace).find((path) => !isWithin(own, path))
 }
 
 /** Resolves to whether the workspace had to be made. A session stays out of one that would widen its sandbox. */

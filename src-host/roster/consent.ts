@@ -1,11 +1,12 @@
 import { openAsk, withdrawAsks } from '../asks/asks.ts'
 import { SquadError } from '../contract/errors.ts'
+import { isWithin } from '../engine/paths.ts'
 import { listed } from '../engine/text.ts'
 import type { AskKind, Tx } from '../engine/types.ts'
 import { notify } from '../orchestrator/notices.ts'
 import type { Worker } from '../store/rows.ts'
 import { closeWorker } from './close.ts'
-import { findProject, isWithin, saveProject } from './projects.ts'
+import { findProject, saveProject } from './projects.ts'
 import { startWorker } from './sessions.ts'
 import { openWorkers } from './workers.ts'
 

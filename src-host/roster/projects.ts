@@ -1,6 +1,6 @@
 import { realpathSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { basename, isAbsolute, relative, resolve, sep } from 'node:path'
+import { basename, isAbsolute, resolve } from 'node:path'
 import { SquadError } from '../contract/errors.ts'
 import { listed } from '../engine/text.ts'
 import type { Tx, View } from '../engine/types.ts'
@@ -12,11 +12,6 @@ export function realFolder(path: string): string | undefined {
   } catch {
     return undefined
   }
-}
-
-export function isWithin(folder: string, path: string): boolean {
-  const way = relative(folder, path)
-  return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way)
 }
 
 /** The folder that a path or a workspace's name stands for. A relative path starts at the orchestrator's folder. */
