@@ -49,7 +49,8 @@ test('Squad runs a campaign on this DSH, survives a restart, and leaves its chat
     await untilTold('Wrote 3.txt.')
     for (const id of [1, 2, 3]) expect(await squad.until(id, 'done')).toMatchObject({ evidence: 'passed' })
     expect((await readdir(folder)).toSorted()).toEqual(['1.txt', '2.txt', '3.txt'])
-    expect((await squad.get('spend')).total.requests).toBeGreaterThanOrEqual(9)
+    // The ninth is the orchestrator's answer to the news, which is in its log before that request ends.
+    await expect.poll(async () => (await squad.get('spend')).total.requests).toBeGreaterThanOrEqual(9)
   })
 
   await test.step('after a restart a worker and the orchestrator are woken', async () => {
