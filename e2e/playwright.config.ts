@@ -10,8 +10,9 @@ export default defineConfig({
   retries: 0,
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
-  timeout: 90_000,
-  expect: { timeout: 20_000 },
+  // Only a failing test waits this long, so these leave room for a slow machine.
+  timeout: 150_000,
+  expect: { timeout: 45_000 },
   use: {
     viewport: { width: 1440, height: 900 },
     locale: 'en-US',

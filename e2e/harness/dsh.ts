@@ -1,10 +1,11 @@
 /** A real DSH for one test: its own home, port and clock, with Squad installed from the packed tarball. */
+import { randomUUID } from 'node:crypto'
 import { on } from 'node:events'
-import { cp, mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises'
+import { cp, mkdir, mkdtemp, realpath, rename, rm, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { DshClient } from './client.ts'
 import { SCRATCH, TEMPLATE_HOME } from './paths.ts'
-import { DshProcess, freePort, scriptedEnv } from './process.ts'
+import { DshProcess, scriptedEnv, testPort } from './process.ts'
 
 type Config = Record<string, unknown>
 
@@ -13,6 +14,8 @@ export interface DshOptions {
   config?: Config
   /** More rows for the profile's cordis.patch.yml. */
   patches?: object[]
+  /** More files for the home, keyed by relative path. */
+  files?: Record<string, string>
   env?: NodeJS.ProcessEnv
   /** The home to copy, in place of the one with Squad installed. */
   template?: string
@@ -24,6 +27,19 @@ export const NO_MODEL_RETRIES = { id: 'llm-deepseek', config: { retryPolicy: { m
 const DEFAULT_TICK_MS = 1000
 const sibling = (file: string) => new URL(file, import.meta.url).href
 
+async function writeFiles(folder: string, files: Record<string, string> = {}): Promise<void> {
+  for (const [path, content] of Object.entries(files)) {
+    await mkdir(dirname(join(folder, path)), { recursive: true })
+    await writeFile(join(folder, path), content)
+  }
+}
+
+/** A zone in which it is now about noon, so that no day's spend ends during a test. Etc/GMT+3 is three hours behind. */
+function middayZone(): string {
+  const hoursBehind = new Date().getUTCHours() - 12
+  return `Etc/GMT${hoursBehind < 0 ? '' : '+'}${hoursBehind}`
+}
+
 export class Dsh extends DshClient {
   readonly home: string
   /** Everything DSH has printed, over all restarts. */
@@ -31,6 +47,7 @@ export class Dsh extends DshClient {
   readonly #root: string
   readonly #modelUrl: string
   readonly #options: DshOptions
+  readonly #zone = middayZone()
   #config: Config
   #generation = 0
   #clockOffsetMs = 0
@@ -47,9 +64,10 @@ export class Dsh extends DshClient {
 
   static async boot(modelUrl: string, options: DshOptions = {}): Promise<Dsh> {
     await mkdir(SCRATCH, { recursive: true })
-    const dsh = new Dsh(await realpath(await mkdtemp(join(SCRATCH, 'run-'))), await freePort(), modelUrl, options)
+    const dsh = new Dsh(await realpath(await mkdtemp(join(SCRATCH, 'run-'))), await testPort(), modelUrl, options)
     try {
       await cp(options.template ?? TEMPLATE_HOME, dsh.home, { recursive: true })
+      await writeFiles(dsh.home, options.files)
       await dsh.#writePatches()
       await dsh.start()
       return dsh
@@ -76,6 +94,7 @@ export class Dsh extends DshClient {
         // Keeps the developer's own skills out of the prompts.
         DSH_AGENTS_HOME: join(this.#root, 'agents'),
         SQUAD_CLOCK_OFFSET_MS: String(this.#clockOffsetMs),
+        TZ: this.#zone,
         ...this.#options.env,
       },
       onOutput: (text) => (this.output += text),
@@ -128,10 +147,7 @@ export class Dsh extends DshClient {
   async project(name: string, files: Record<string, string> = {}): Promise<string> {
     const folder = join(this.#root, 'projects', name)
     await mkdir(folder, { recursive: true })
-    for (const [path, content] of Object.entries(files)) {
-      await mkdir(dirname(join(folder, path)), { recursive: true })
-      await writeFile(join(folder, path), content)
-    }
+    await writeFiles(folder, files)
     return folder
   }
 
@@ -141,10 +157,13 @@ export class Dsh extends DshClient {
     await rm(this.#root, { recursive: true, force: true, maxRetries: 3 })
   }
 
-  #writePatches(): Promise<void> {
+  async #writePatches(): Promise<void> {
     const probe = { id: 'reload-probe', name: sibling('reload-probe.ts'), config: { generation: this.#generation } }
     const rows = [{ id: 'squad', config: this.#config }, { insert: [probe] }, ...(this.#options.patches ?? [])]
-    return writeFile(join(this.home, 'profiles/web/cordis.patch.yml'), JSON.stringify(rows, null, 2))
+    // DSH watches the file, and must not read it half written.
+    const draft = join(this.#root, randomUUID())
+    await writeFile(draft, JSON.stringify(rows, null, 2))
+    await rename(draft, join(this.home, 'profiles/web/cordis.patch.yml'))
   }
 
   async #hear(expected: string): Promise<void> {

@@ -22,7 +22,7 @@ export class ScriptedModel {
   /** What the script threw. DSH got an HTTP 400 for each. */
   readonly errors: unknown[] = []
   #script: Script = () => say('OK.')
-  readonly #cues: { sessionId: string; script: Script }[] = []
+  readonly #cues: { sessionId: string; script: Script; text: string }[] = []
   readonly #server = createServer((incoming, response) => void this.#serve(incoming, response))
 
   static async start(): Promise<ScriptedModel> {
@@ -40,9 +40,9 @@ export class ScriptedModel {
     this.#script = script
   }
 
-  /** Answers the next request of one session, in place of the script. */
-  cue(sessionId: string, script: Script): void {
-    this.#cues.push({ sessionId, script })
+  /** Answers the next request of one session, or its next that brings `text`, in place of the script. */
+  cue(sessionId: string, script: Script, text = ''): void {
+    this.#cues.push({ sessionId, script, text })
   }
 
   /** The requests of one worker, by name, or of one session, by id. */
@@ -76,7 +76,9 @@ export class ScriptedModel {
     const wantsTitle = request.tools.length === 0 && !request.isCompaction
     if (wantsTitle) return say('Scripted chat')
     this.requests.push(request)
-    const cued = this.#cues.findIndex(({ sessionId }) => sessionId === request.sessionId)
+    const cued = this.#cues.findIndex(
+      ({ sessionId, text }) => sessionId === request.sessionId && request.incoming.includes(text),
+    )
     const script = (cued >= 0 && this.#cues.splice(cued, 1)[0]?.script) || this.#script
     return merge([await script(request)].flat())
   }

@@ -1,17 +1,26 @@
 /** The Squad panel in a browser: how to open it, find things in it, drag, and check it for accessibility. */
 import { AxeBuilder } from '@axe-core/playwright'
-import { expect, type Locator, type Page } from '@playwright/test'
+import { expect, type Locator, type Page, type Request } from '@playwright/test'
 
 export class Panel {
   readonly page: Page
   readonly root: Locator
   /** The button in DSH's sidebar. */
   readonly entry: Locator
+  readonly #unanswered = new Set<Request>()
 
   constructor(page: Page) {
     this.page = page
     this.root = page.locator('[data-squad-size]')
     this.entry = page.locator('#squad-entry')
+    page.on('request', (request) => request.url().includes('/squad/commands/') && this.#unanswered.add(request))
+    page.on('requestfinished', (request) => this.#unanswered.delete(request))
+    page.on('requestfailed', (request) => this.#unanswered.delete(request))
+  }
+
+  /** A change can show before its command is answered. Until then its control is busy, and its revision is the old one. */
+  async untilAnswered(): Promise<void> {
+    await expect.poll(() => this.#unanswered.size, { message: 'unanswered commands', intervals: [25] }).toBe(0)
   }
 
   button(name: string, within: Locator = this.root): Locator {
@@ -52,7 +61,7 @@ export class Panel {
     for (const name of items) await this.page.getByRole('menuitem', { name }).click()
   }
 
-  /** Picks a card up and holds it over the top of `target`. `page.mouse.up()` drops it. */
+  /** Picks a card up and holds it over the top of `target`. */
   async hold(card: Locator, target: Locator): Promise<void> {
     await card.hover({ position: { x: 30, y: 16 } })
     await this.page.mouse.down()
@@ -63,10 +72,15 @@ export class Panel {
     await this.page.mouse.move(to.x + 40, to.y + 12, { steps: 8 })
   }
 
-  async drag(card: Locator, target: Locator): Promise<void> {
-    await this.hold(card, target)
-    await expect(this.root.locator('[data-drop-slot]')).toBeVisible()
+  /** Lets go of the held card, once the lane has made room for it. */
+  async drop(lane: Locator): Promise<void> {
+    await expect(lane.locator('[data-drop-slot]')).toBeVisible()
     await this.page.mouse.up()
+  }
+
+  async drag(card: Locator, lane: Locator): Promise<void> {
+    await this.hold(card, lane)
+    await this.drop(lane)
   }
 
   async expectAccessible(): Promise<void> {

@@ -1,5 +1,6 @@
 /** One `dsh web` process, as the tests and the launcher start it. */
 import { spawn, type ChildProcess } from 'node:child_process'
+import { randomInt } from 'node:crypto'
 import { once } from 'node:events'
 import { createServer, type AddressInfo } from 'node:net'
 import { DSH_BIN, RUNTIME_PATH } from './paths.ts'
@@ -33,6 +34,20 @@ export async function freePort(port = 0): Promise<number> {
   const address = server.address() as AddressInfo
   await once(server.close(), 'close')
   return address.port
+}
+
+const TEST_PORTS = { first: 20_000, perWorker: 500, workers: 24 }
+
+/**
+ * A port that stays free while DSH starts or restarts. The system may give a port from `freePort` to any socket, so
+ * this one is below that range, among those of this Playwright worker.
+ */
+export async function testPort(): Promise<number> {
+  const { first, perWorker, workers } = TEST_PORTS
+  const own = first + (Number(process.env.TEST_PARALLEL_INDEX ?? 0) % workers) * perWorker
+  return freePort(own + randomInt(perWorker)).catch((error: NodeJS.ErrnoException) =>
+    error.code === 'EADDRINUSE' ? testPort() : Promise.reject(error),
+  )
 }
 
 export class DshProcess {

@@ -2,6 +2,7 @@
 import { expect } from '@playwright/test'
 import type { AskView, WorkerView } from '../../src-host/contract/squad.ts'
 import type { BoardPage, TaskDetail, TaskStatus } from '../../src-host/contract/task.ts'
+import { ApiError } from './client.ts'
 import type { Dsh } from './dsh.ts'
 import type { ToolResult } from './model-request.ts'
 import type { ScriptedModel } from './model.ts'
@@ -23,6 +24,10 @@ export async function eventually<Value>(what: string, read: () => Value | Promis
   let value: Value | undefined
   await expect.poll(async () => (value = await read()), { message: what, intervals: [25, 50, 100] }).toBeTruthy()
   return value as NonNullable<Value>
+}
+
+function ignoreNotFound(error: unknown): undefined {
+  if (!(error instanceof ApiError && error.code === 'not_found')) throw error
 }
 
 /** Opens a chat and makes it an orchestrator, with no model request. Resolves once the workers are idle. */
@@ -68,13 +73,18 @@ export class TestSquad {
     return (await this.command<{ tasks: { id: number }[] }>('task_create', { tasks })).tasks.map(({ id }) => id)
   }
 
-  /** Prompts the orchestrator, has it make these calls in one step, and returns their results. The script answers those. */
+  /** Prompts the orchestrator, has it make these calls in one step, and returns their results once it is at rest. */
   async orchestrate(...calls: Reply[]): Promise<ToolResult[]> {
     await this.untilAtRest(this.chat)
-    const before = this.#model.requestsOf(this.chat).length
-    this.#model.cue(this.chat, () => calls)
-    await this.#dsh.prompt(this.chat, 'Go ahead.')
-    return (await eventually('the tool results', () => this.#model.requestsOf(this.chat)[before + 1])).toolResults
+    const requests = () => this.#model.requestsOf(this.chat)
+    const words = 'Go ahead.'
+    let next = Infinity
+    // Squad may wake the orchestrator first, and that turn is not the one to make the calls.
+    this.#model.cue(this.chat, () => ((next = requests().length), calls), words)
+    await this.#dsh.prompt(this.chat, words)
+    const { toolResults } = await eventually('the tool results', () => requests()[next])
+    await this.untilAtRest(this.chat)
+    return toolResults
   }
 
   board(params: Record<string, string | number> = {}): Promise<BoardPage> {
@@ -101,11 +111,14 @@ export class TestSquad {
     return this.command('ask_answer', { id: ask.id, answer })
   }
 
-  /** Waits for a task to have a status and, if given, the code of a wait reason. */
+  /** Waits for a task to exist, with a status and, if given, the code of a wait reason. */
   async until(ref: TaskRef, status: TaskStatus, reason?: string): Promise<TaskDetail> {
     let task: TaskDetail | undefined
     await expect
-      .poll(async () => (task = await this.task(ref)), { message: `task ${ref}`, intervals: [25, 50, 100] })
+      .poll(async () => (task = await this.task(ref).catch(ignoreNotFound)), {
+        message: `task ${ref}`,
+        intervals: [25, 50, 100],
+      })
       .toMatchObject({ status, ...(reason && { wait_reason: { code: reason } }) })
     return task as TaskDetail
   }
@@ -120,6 +133,13 @@ export class TestSquad {
   untilAsk(fields: Partial<AskView> = {}): Promise<AskView> {
     const matches = (ask: AskView) => Object.entries(fields).every(([key, value]) => Reflect.get(ask, key) === value)
     return eventually(`an ask with ${JSON.stringify(fields)}`, async () => (await this.asks()).find(matches))
+  }
+
+  /** Waits until a session's log holds this text, also as a message that it has yet to read. */
+  async untilLogged(session: string, text: string): Promise<void> {
+    await eventually(`"${text}" in the log`, async () =>
+      JSON.stringify(await this.#dsh.history(session)).includes(text),
+    )
   }
 
   /** Waits until every turn that a session has begun is over. */

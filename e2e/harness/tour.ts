@@ -12,14 +12,15 @@ const OPENINGS: Record<string, Reply> = {
   menu: bash('echo tea > menu.txt'),
   colour: call('squad_ask', { question: 'Which colour?', options: ['Red', 'Teal'] }),
   remember: call('squad_memory', { save: 'Prices are in yuan. 价格以元计。', shared: true }),
-  delegate: call('subagent', { description: 'Count', prompt: 'Count the files.' }),
+  delegate: call('subagent', { description: 'Count', prompt: 'Count the files.', run_in_background: false }),
 }
 
 function reply({ worker, task, toolResults, incoming, isCompaction }: ModelRequest): Reply {
   if (isCompaction) return say('Summary.')
   if (!worker || !task) return say('Noted.')
   if (task.title === 'Stock up') return ownMission(incoming)
-  const isNew = incoming.includes(`Task #${task.id}:`) && toolResults.every(({ name }) => name === 'squad_report')
+  const isNew =
+    incoming.includes(`Task #${task.id}:`) && (toolResults.at(-1)?.name ?? 'squad_report') === 'squad_report'
   return (isNew && OPENINGS[task.title]) || report(`Finished ${task.title}.`)
 }
 

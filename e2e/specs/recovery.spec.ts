@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
 import { DshClient } from '../harness/client.ts'
 import { call, expect, gate, httpError, NO_MODEL_RETRIES, report, say, test } from '../harness/fixtures.ts'
-import { DshProcess, freePort, scriptedEnv } from '../harness/process.ts'
+import { DshProcess, scriptedEnv, testPort } from '../harness/process.ts'
 import { eventually, startSquad } from '../harness/squad.ts'
 
 test.use({ dshOptions: { config: { tick_ms: 50, model_retries: 0 }, patches: [NO_MODEL_RETRIES] } })
@@ -288,7 +288,7 @@ test('a new chat adopts a squad whose orchestrator is gone, needs the person for
 test('a second DSH on the home only reads and says why, then takes over from a dead owner', async ({ dsh, model }) => {
   const squad = await startSquad(dsh, model)
   await squad.create({ key: 'kept', status: 'backlog' })
-  const second = new DshClient(await freePort())
+  const second = new DshClient(await testPort())
   const process = new DshProcess({ home: dsh.home, port: second.port, env: scriptedEnv(model.url), onOutput() {} })
   try {
     await process.ready
