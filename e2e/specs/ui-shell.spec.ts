@@ -1,15 +1,38 @@
 import { gzipSync } from 'node:zlib'
-import { readFile } from 'node:fs/promises'
+import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { call, expect, test } from '../harness/fixtures.ts'
 import { openPanel, Panel } from '../harness/panel.ts'
-import { REPO } from '../harness/paths.ts'
+import { TEMPLATE_HOME } from '../harness/paths.ts'
 import { startSquad } from '../harness/squad.ts'
 
-test.use({ dshOptions: { config: { banner: 'This is a rehearsal.' } } })
+const NEIGHBOUR = 'profiles/web/node_modules/neighbour'
+/** The page's half of another plugin. DSH reloads it in every open page when its file changes. */
+const neighbourAt = (version) => `window.__ModuleLoader__.load({
+  id: 'neighbour',
+  factory: () => ({ apply: () => void (document.body.dataset.neighbour = '${version}') }),
+})`
+
+test.use({
+  dshOptions: {
+    config: { banner: 'This is a rehearsal.' },
+    patches: [{ insert: [{ id: 'neighbour', name: 'neighbour' }] }],
+    files: {
+      [`${NEIGHBOUR}/package.json`]: JSON.stringify({
+        name: 'neighbour',
+        type: 'module',
+        exports: { '.': './index.js', './client': './client.js', './package.json': './package.json' },
+        dsh: { client: { platform: 'web' } },
+      }),
+      [`${NEIGHBOUR}/index.js`]: 'export function apply() {}',
+      [`${NEIGHBOUR}/client.js`]: neighbourAt('first'),
+    },
+  },
+})
 
 test('tabs share one stream, and a closed panel asks for nothing', async ({ dsh, model, page, context }) => {
-  expect(gzipSync(await readFile(join(REPO, 'lib/client.js'))).length).toBeLessThan(13_000)
+  const client = await readFile(join(TEMPLATE_HOME, 'profiles/web/node_modules/dsh-squad/lib/client.js'))
+  expect(gzipSync(client).length).toBeLessThan(13_000)
   model.script(() => call('squad_ask', { question: 'Ready?' }))
   const squad = await startSquad(dsh, model, { workers: ['ada', 'ben'] })
   const requests = []
@@ -27,7 +50,7 @@ test('tabs share one stream, and a closed panel asks for nothing', async ({ dsh,
   for (const panel of [first, second]) await expect(panel.entry).toHaveAccessibleName('Squad, 1 waiting for you')
   expect(ofSquad()).toEqual(['/plugin/squad/events'])
 
-  await page.close()
+  await Promise.all([second.page.waitForResponse(/squad\/events/), page.close()])
   await second.entry.click()
   await expect(second.card(1)).toContainText('Waits for your answer')
   await second.button('Close Squad').click()
@@ -42,7 +65,7 @@ test('tabs share one stream, and a closed panel asks for nothing', async ({ dsh,
   await expect(second.card(2)).toContainText('Waits for your answer')
 })
 
-test('the panel outlasts a collapsed sidebar, a reload and a restart, in both themes and languages', async ({
+test('the panel outlasts a collapsed sidebar, any plugin’s reload and a restart, in both themes and languages', async ({
   dsh,
   model,
   page,
@@ -60,12 +83,28 @@ test('the panel outlasts a collapsed sidebar, a reload and a restart, in both th
     await panel.choose(panel.button('second'), 'crew')
   })
 
-  await test.step('it follows the sidebar, and its styles are its own', async () => {
+  await test.step('it follows the sidebar', async () => {
     await page.getByRole('button', { name: 'Collapse sidebar' }).click()
     await expect.poll(async () => (await panel.root.boundingBox()).x).toBeLessThan(80)
     await expect(panel.entry).toBeVisible()
-    // What DSH does to the page's sheets when another plugin loads and then reloads.
-    await page.evaluate(() => document.querySelectorAll('style:not([data-plugin])').forEach((sheet) => sheet.remove()))
+  })
+
+  await test.step('another plugin reloads, and takes only the sheets that nobody owns', async () => {
+    const ours = [await panel.root.elementHandle(), await panel.entry.elementHandle()]
+    const sheets = await page.locator('style[data-plugin="dsh-squad"]').elementHandles()
+    const unowned = await page.addStyleTag({ content: ':root { --unowned: 1 }' })
+    // The first reload claims such sheets, and the second removes them.
+    for (const version of ['second', 'third']) {
+      await writeFile(join(dsh.home, NEIGHBOUR, 'client.js'), neighbourAt(version))
+      await expect(page.locator('body')).toHaveAttribute('data-neighbour', version)
+    }
+    const isConnected = (element) => element.evaluate((node) => node.isConnected)
+    expect(await isConnected(unowned)).toBe(false)
+    for (const element of [...ours, ...sheets]) expect(await isConnected(element)).toBe(true)
+    await expect(panel.card(1)).toHaveCSS('border-radius', '10px')
+  })
+
+  await test.step('Squad itself reloads', async () => {
     await dsh.reloadPlugin({ banner: 'Reloaded.' })
     await expect(panel.root).toContainText('Reloaded.')
     await expect(panel.card(1)).toHaveCSS('border-radius', '10px')
