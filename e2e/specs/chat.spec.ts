@@ -61,8 +61,10 @@ test('a new ask in any squad counts, is announced and notifies once; routine wor
   await context.grantPermissions(['notifications'])
   await context.addInitScript(recordNotifications)
   const tabs = [new Panel(page), new Panel(await context.newPage())]
+  // An ask is news only to a page that was listening, and the tab that connects is the one that notifies.
+  await Promise.all([page.waitForResponse(/squad\/events/), page.goto(dsh.url)])
+  await tabs[1].page.goto(dsh.url)
   for (const tab of tabs) {
-    await tab.page.goto(dsh.url)
     await expect(tab.entry).toBeVisible()
   }
   const titles = async () =>

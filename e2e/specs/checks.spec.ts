@@ -110,7 +110,7 @@ test.describe(() => {
     const slow = 'echo run >> runs; for i in $(seq 300); do test -f go && exit; sleep 0.1; done; exit 1'
     await squad.create({ key: 'slow', checks: checks(slow) })
     await squad.until('slow', 'running', 'checking')
-    await eventually('the check', () => existsSync(file('runs')))
+    await eventually('the check', () => readFile(file('runs'), 'utf8').catch(() => ''))
     await dsh.restart('SIGKILL')
     await writeFile(file('go'), '')
     expect(await squad.until('slow', 'done')).toMatchObject({ evidence: 'passed' })

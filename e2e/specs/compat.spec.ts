@@ -291,6 +291,10 @@ test('a project is one project however its path is spelled, wherever the file sy
   await squad.create({ key: 'one', project }, { key: 'two', project: link })
   await squad.until('one', 'running')
   await squad.until('two', 'todo', 'write_scope')
-  const { items } = await dsh.rpc('workspace.list')
-  expect(items.map(({ path }) => path).toSorted()).toEqual([project, squad.folder].toSorted())
+  const sessions = (await squad.roster()).map(({ session_id }) => session_id)
+  const workspaces = async () => (await dsh.rpc('workspace.list')).items
+  await expect
+    .poll(async () => (await workspaces()).flatMap(({ sessionIds }) => sessionIds))
+    .toEqual(expect.arrayContaining(sessions))
+  expect((await workspaces()).map(({ path }) => path).toSorted()).toEqual([project, squad.folder].toSorted())
 })

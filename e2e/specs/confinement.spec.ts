@@ -69,10 +69,10 @@ test('a worker is a titled session in its project, with its own persona and mode
 
   const expected = { system: expect.stringContaining(persona), model: other.split('/')[1] }
   expect(model.requestsOf('ann')).toMatchObject([expected, expected])
-  expect((await dsh.rpc('workspace.list')).items).toContainEqual(
-    expect.objectContaining({ path: project, sessionIds: [sessionId] }),
-  )
-  expect((await dsh.history(sessionId, 'session/title')).at(-1).data.title).toContain('ann')
+  await expect
+    .poll(async () => (await dsh.rpc('workspace.list')).items)
+    .toContainEqual(expect.objectContaining({ path: project, sessionIds: [sessionId] }))
+  await expect.poll(async () => (await dsh.history(sessionId, 'session/title')).at(-1)?.data.title).toContain('ann')
   for (const session of [sessionId, squad.chat]) {
     expect((await dsh.history(session, 'user/message')).filter(({ data }) => data.source.kind === 'user')).toEqual([])
   }

@@ -142,6 +142,7 @@ test('an amendment reaches the running task, and a dependency’s long result is
     call('squad_assign', { name: 'ann', task: 'Cover Windows too.', mode: 'steer' }),
     call('squad_assign', { name: 'ann', task: 'Then tidy up.' }),
   )
+  await squad.untilLogged(ann, 'Cover Windows too.')
   amended.open()
 
   const next = await eventually('the next task', () => model.requestsOf('ann')[2])

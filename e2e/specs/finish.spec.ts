@@ -109,8 +109,9 @@ test.describe('on a phone', () => {
         await expect(panel.root.getByRole('status', { name: 'Loading…' })).toHaveCount(0)
         await expect(panel.root.getByRole('tab', { selected: true })).toBeInViewport({ ratio: 0.99 })
         await expect(panel.button('More')).toBeInViewport({ ratio: 0.99 })
-        const overflow = panel.root.getByRole('tabpanel').evaluate((shown) => shown.scrollWidth - shown.clientWidth)
-        expect(await overflow).toBe(0)
+        const overflow = () =>
+          panel.root.getByRole('tabpanel').evaluate((shown) => shown.scrollWidth - shown.clientWidth)
+        await expect.poll(overflow).toBe(0)
         await panel.expectAccessible()
       })
     }

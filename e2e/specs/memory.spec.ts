@@ -36,7 +36,7 @@ test('a note outlives its session, and is given to each context once', async ({ 
     await squad.command('worker_renew', { name: 'ada' })
     await squad.until('unrelated', 'done')
     const [first] = model.requestsOf((await squad.worker('ada')).session_id)
-    expect(cutOff.signal.aborted).toBe(true)
+    await expect.poll(() => cutOff.signal.aborted).toBe(true)
     expect(first.sessionId).not.toBe(old)
     expect(first.system).toBe(learning.system)
     expect(first.system).toContain('You guard the release.')
@@ -139,6 +139,7 @@ test('the person keeps the notes and the context from the panel', async ({ dsh, 
   await panel.root.getByRole('searchbox').fill('')
   await panel.button('Delete note', note(2)).click()
   await panel.button('Delete note', dialog).click()
+  await expect(dialog).toBeHidden()
   await expect(note(2)).toBeHidden()
 
   await squad.create({ key: 'two', assignee: 'ada' })

@@ -49,25 +49,36 @@ test('/squad costs no request; a fork is an ordinary chat, and another chat take
   expect(await squad.roster()).toMatchObject([{ name: 'ann', session_id: ann }])
 })
 
-test('a burst of reports causes one wake, and the status of 500 tasks stays small', async ({ dsh, model }) => {
-  const workers = ['ann', 'bob', 'cat', 'dan']
-  const squad = await startSquad(dsh, model, { workers })
-  const burst = gate()
-  model.script(async ({ worker }) => (worker ? (await burst, report(`${worker} is stuck.`, 'blocked')) : say('Noted.')))
-  const title = 'A title that runs on and on. '.repeat(10)
-  await squad.create(...Array.from({ length: 500 }, (_, index) => ({ title, write_scopes: [`file-${index}`] })))
-  await eventually('every worker to start', () => model.requests.length === workers.length)
+test.describe(() => {
+  // The burst lasts until the test moves the clock.
+  const burst_ms = 5 * 60_000
+  test.use({ dshOptions: { config: { burst_ms } } })
 
-  burst.open()
-  const wake = await eventually('the wake', () => model.requestsOf(squad.chat)[0])
-  for (const worker of workers) expect(wake.incoming).toContain(`${worker} is stuck.`)
+  test('a burst of reports causes one wake, and the status of 500 tasks stays small', async ({ dsh, model }) => {
+    const workers = ['ann', 'bob', 'cat', 'dan']
+    const squad = await startSquad(dsh, model, { workers })
+    const burst = gate()
+    model.script(async ({ worker }) =>
+      worker ? (await burst, report(`${worker} is stuck.`, 'blocked')) : say('Noted.'),
+    )
+    const title = 'A title that runs on and on. '.repeat(10)
+    await squad.create(...Array.from({ length: 500 }, (_, index) => ({ title, write_scopes: [`file-${index}`] })))
+    await eventually('every worker to start', () => model.requests.length === workers.length)
 
-  const [status, page] = await squad.orchestrate(call('squad_status'), call('squad_task_list'))
-  expect(status.text).toContain('496 todo')
-  expect(status.text.length).toBeLessThan(4_000)
-  expect(page.text.length).toBeLessThan(8_000)
-  expect(page.text).toContain('cursor')
-  expect(model.requestsOf(squad.chat)).toHaveLength(3)
+    burst.open()
+    for (const asker of workers) await squad.untilAsk({ asker })
+    expect(model.requestsOf(squad.chat)).toEqual([])
+    await dsh.advanceClock(burst_ms)
+    const wake = await eventually('the wake', () => model.requestsOf(squad.chat)[0])
+    for (const worker of workers) expect(wake.incoming).toContain(`${worker} is stuck.`)
+
+    const [status, page] = await squad.orchestrate(call('squad_status'), call('squad_task_list'))
+    expect(status.text).toContain('496 todo')
+    expect(status.text.length).toBeLessThan(4_000)
+    expect(page.text.length).toBeLessThan(8_000)
+    expect(page.text).toContain('cursor')
+    expect(model.requestsOf(squad.chat)).toHaveLength(3)
+  })
 })
 
 test('squad_wait returns at once with nothing to wait for, when the person types, and when the board drains', async ({

@@ -38,6 +38,7 @@ test('a priority decides what starts first, and a comment reaches whoever has th
   await comment(3, 'Keep the old name.')
   await panel.expectAccessible()
   await expect(panel.card(3).getByRole('img', { name: 'Comments: 1' })).toBeAttached()
+  await squad.untilLogged(model.requests[0].sessionId, '请用蓝色。')
   mayGoOn.open()
 
   await squad.until('low', 'done')
@@ -64,6 +65,7 @@ test('a slow host loses nothing that is typed, and a form saves only what was ed
   mayArrive.open()
   await expect(page.getByRole('dialog').getByRole('paragraph').filter({ hasText: 'Use blue.' })).toBeVisible()
   await expect(field).toHaveValue('Two coats.')
+  await expect(panel.button('Send', page.getByRole('dialog'))).toBeEnabled()
 
   await page.route('**/commands/task_comment?*', (route) => route.abort())
   await field.press('Enter')
@@ -166,12 +168,15 @@ test('the board is searched, filtered, changed in bulk, undone and archived, by 
     await expect(panel.root).toContainText('Nothing was changed')
     await panel.choose(panel.button('Assign to', bar), 'ada')
     await expectOrder('ada', [1, 2, 3])
+    await expect(bar).toBeHidden()
 
     await panel.button('Tidy up').press('ControlOrMeta+a')
     await panel.choose(panel.button('More changes', bar), 'Edit labels')
     await page.getByRole('textbox', { name: 'Labels' }).fill('q1')
     await page.keyboard.press('Enter')
     await expect(panel.card(1)).toContainText('bugq1')
+    await expect(page.getByRole('dialog')).toHaveCount(0)
+    await expect(bar).toBeHidden()
 
     await panel.button('Tidy up').press('x')
     await panel.button('Release').press('x')
@@ -184,11 +189,15 @@ test('the board is searched, filtered, changed in bulk, undone and archived, by 
 
   await test.step('finished work is archived and brought back', async () => {
     await panel.button('By status').click()
+    await expectOrder('Backlog', [1, 2, 3, 4, 5])
     await panel.button('Release').press('ControlOrMeta+a')
     await panel.choose(panel.button('Set status', bar), 'Done')
     await expectOrder('Done', [1, 2, 3, 4, 5])
+    await expect(bar).toBeHidden()
     await panel.choose(panel.button('Filter'), 'Archive all')
     await expectOrder('Done', [])
+    // It archives until nothing is left, which would take back a card that is brought back too soon.
+    await expect(panel.root).toContainText('Archived 5')
     await panel.choose(panel.button('Filter'), 'Show the archive')
     await panel.choose(panel.button('Move #2'), 'Bring back')
     await expectOrder('Done', [1, 3, 4, 5])

@@ -56,6 +56,7 @@ test('a goal becomes a plan that the person corrects, approves, runs and compare
   await test.step('preflight catches a cycle that is drawn, and undo takes it back', async () => {
     await handle('ship', 'source').dragTo(handle('survey', 'target'), { steps: 5 })
     await expect(link('ship', 'survey')).toBeAttached()
+    await panel.untilAnswered()
     await panel.button('Preflight').click()
     await expect(findings).toContainText('in a cycle')
     await expect(panel.button('Approve')).toBeDisabled()
@@ -63,6 +64,7 @@ test('a goal becomes a plan that the person corrects, approves, runs and compare
     await page.keyboard.press('ControlOrMeta+z')
     await expect(link('ship', 'survey')).toHaveCount(0)
     await expect(findings).toHaveCount(0)
+    await panel.untilAnswered()
     // A level line has no height, which Playwright takes for invisible.
     await expect(async () => {
       const { x, y, width, height } = await link('survey', 'docs').evaluate((line) => line.getBoundingClientRect())
@@ -71,6 +73,7 @@ test('a goal becomes a plan that the person corrects, approves, runs and compare
     }).toPass({ timeout: 20_000 })
     await panel.button('Delete link', dialog('Link')).click()
     await expect(link('survey', 'docs')).toHaveCount(0)
+    await panel.untilAnswered()
   })
 
   await test.step('a warning is accepted before approval, and a later edit shows as a diff', async () => {
@@ -155,7 +158,7 @@ test('a goal becomes a plan that the person corrects, approves, runs and compare
     await expect(panel.root.getByRole('img', { name: 'Map of the plan' })).toBeVisible()
     const first = panel.root.locator('[data-task]').first()
     await expect(first).toContainText('Port module')
-    expect((await first.boundingBox()).width).toBeGreaterThan(120)
+    await expect.poll(async () => (await first.boundingBox())?.width).toBeGreaterThan(120)
     await panel.expectAccessible()
   })
 })

@@ -252,6 +252,7 @@ test('recovery changes what it previewed, and a time-out stops a run with its wo
     'added extra',
   ])
 
+  await squad.until('extra', 'done')
   await recover('retry', ids.last)
   await squad.untilAsk({ kind: 'plan_approval' })
   await recover('cancel_run')

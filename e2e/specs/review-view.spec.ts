@@ -60,8 +60,12 @@ test('the person sets terms, comments on a 10,000-line change, accepts it and me
     /cart\.js, line 3:\n> return items\.reduce.*\nCount quantities too\.\n\nprices\.ts, line 10000:\n.*\nDrop this one\./,
   )
 
-  await squad.until(1, 'review', 'ask')
-  await panel.root.getByRole('button', { name: /^#1 Sum the real prices ann/ }).click()
+  const { revision } = await squad.until(1, 'review', 'ask')
+  // The first round shows until the task is read again, and a verdict on that one is refused.
+  await Promise.all([
+    page.waitForResponse(async (read) => /tasks\/1\?/.test(read.url()) && (await read.json()).revision >= revision),
+    panel.root.getByRole('button', { name: /^#1 Sum the real prices ann/ }).click(),
+  ])
   await panel.button('Accept', panel.root.getByRole('tabpanel')).click()
   await writeFile(join(folder, 'prices.ts'), 'mine')
   await panel.button('Merge into main').click()

@@ -14,14 +14,17 @@ test('the person arms heartbeats, and sets, runs, edits and deletes schedules', 
 
   await test.step('one switch arms a heartbeat, in the dock too', async () => {
     const lane = panel.lane('ada').getByRole('switch', { name: 'Heartbeat of ada' })
-    await panel.root.getByRole('switch', { name: 'Heartbeat', exact: true }).click()
+    const whole = panel.root.getByRole('switch', { name: 'Heartbeat', exact: true })
+    await whole.click()
+    await expect(whole).toBeChecked()
     await lane.press('Space')
     await expect(lane).toBeChecked()
     await expect(lane).toHaveText('15m')
     await panel.expectAccessible()
+    await panel.untilAnswered()
     await lane.press('Space')
     await expect(lane).not.toBeChecked()
-    expect(await stored()).toMatchObject([
+    await expect.poll(stored).toMatchObject([
       { kind: 'heartbeat', worker: null, state: 'active' },
       { kind: 'heartbeat', worker: 'ada', state: 'paused' },
     ])
@@ -68,6 +71,7 @@ test('the person arms heartbeats, and sets, runs, edits and deletes schedules', 
     await panel.expectAccessible()
     await panel.choose(menu, 'Delete')
     await panel.button('Delete', dialog).click()
+    await expect(dialog).toBeHidden()
     await expect(row).toBeHidden()
     expect(await stored()).toHaveLength(3)
   })

@@ -58,12 +58,15 @@ test('a heartbeat tells of news and of a silent worker once, never piles up, and
   const thinking = gate()
   model.script(({ worker, task }) => {
     if (!worker) return say('Noted.')
-    return { ...report(`Did ${task?.title}.`), holdUntil: task?.title === 'slow' ? hung : undefined }
+    const done = report(`Did ${task?.title}.`)
+    return task?.title === 'slow' ? hung.then(() => done) : done
   })
   const squad = await startSquad(dsh, model, { workers: ['ada', 'bo'] })
   const heard = () => model.requestsOf(squad.chat).map(({ incoming }) => incoming)
   await squad.create({ key: 'slow', assignee: 'ada', write_scopes: ['a'] })
-  await eventually('the slow request', () => model.requestsOf('ada')[0])
+  const { sessionId } = await eventually('the slow request', () => model.requestsOf('ada')[0])
+  // Any event is a sign of life, so the silence starts after the last one.
+  await squad.untilLogged(sessionId, 'session/title')
   await expect(set(squad, { action: 'heartbeat', when: 'every 1m' })).rejects.toThrow('"every 5m" or a longer')
   const id = await set(squad, { action: 'heartbeat', when: 'every 10m', max_runs: 2 })
 
@@ -126,6 +129,8 @@ test('check-ins and recurring tasks run in the person’s time zone, and missed 
     if (!worker) return say('Noted.')
     return { ...report('Done.'), holdUntil: task?.title === 'long' ? working : undefined }
   })
+  // From midnight UTC, 09:00 in Kolkata is hours away.
+  await dsh.advanceClock(24 * HOUR - (dsh.now() % (24 * HOUR)))
   const squad = await startSquad(dsh, model, { workers: ['ada'] })
   const content = [{ type: 'text', text: 'Hello.' }]
   await dsh.rpc('session.prompt', { sessionId: squad.chat, mode: 'queue', content, clientTimeZone: 'Asia/Kolkata' })

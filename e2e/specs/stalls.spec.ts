@@ -14,7 +14,9 @@ import {
   test,
 } from '../harness/fixtures.ts'
 
-test.use({ dshOptions: { patches: [NO_MODEL_RETRIES], config: { tick_ms: 50, burst_ms: 50 } } })
+// A retry waits for the test to move the clock.
+const config = { tick_ms: 50, burst_ms: 50, retry_delay_ms: 60_000 }
+test.use({ dshOptions: { patches: [NO_MODEL_RETRIES], config } })
 
 test('a broken stream shows on the card, is retried twice, then fails the task and is told once', async ({
   dsh,
@@ -28,7 +30,7 @@ test('a broken stream shows on the card, is retried twice, then fails the task a
     await expect
       .poll(async () => (await squad.task(id)).wait_reason)
       .toMatchObject({ code: 'retrying', retry, of: 2, error: expect.stringMatching(/\w/) })
-    await dsh.advanceClock(60_000)
+    await dsh.advanceClock(5 * 60_000)
   }
   await squad.until(id, 'failed', 'failed')
   await squad.until(dependent, 'todo', 'prerequisite_ended')

@@ -17,15 +17,17 @@ test('cards move by pointer, keyboard and menu, and a refused move goes back wit
   const expectOrder = async (lane, ids) => {
     await expect.poll(() => hostOrder(squad, lane)).toEqual(ids)
     await expect.poll(() => panel.order(lane)).toEqual(ids)
+    await panel.untilAnswered()
   }
 
   await test.step('a live update waits for the drop', async () => {
     await panel.hold(panel.card(3), panel.card(1))
     await expect(panel.lane('cy')).toContainText('Doesn’t work in crew')
+    const reread = page.waitForRequest(/asks/)
     await squad.create({ key: 'four', assignee: 'ada', status: 'backlog' })
-    await page.waitForResponse(/asks/)
+    await (await reread).response()
     expect(await panel.order('ada')).toEqual([1, 2, 3])
-    await page.mouse.up()
+    await panel.drop(panel.lane('ada'))
     await expectOrder('ada', [3, 1, 2, 4])
   })
 
@@ -59,6 +61,7 @@ test('cards move by pointer, keyboard and menu, and a refused move goes back wit
     await expect(page.getByRole('menuitem', { name: 'cy Doesn’t work in crew' })).toBeDisabled()
     await page.getByRole('menuitem', { name: 'Unassigned' }).click()
     await expect(panel.card(4, 'Unassigned')).toBeVisible()
+    await panel.untilAnswered()
   })
 
   await test.step('a move shows before the host answers, and goes back if the task has changed', async () => {
@@ -77,7 +80,7 @@ test('cards move by pointer, keyboard and menu, and a refused move goes back wit
     await panel.button('By status').click()
     await panel.hold(panel.card(1), panel.lane('To do'))
     await expect(panel.lane('Running')).toContainText('Only Squad sets this status')
-    await page.mouse.up()
+    await panel.drop(panel.lane('To do'))
     await expect(panel.card(1, 'Running')).toBeVisible()
     await panel.expectAccessible()
     const first = await eventually('ada’s request', () => model.requestsOf('ada')[0])
@@ -86,7 +89,7 @@ test('cards move by pointer, keyboard and menu, and a refused move goes back wit
     await panel.drag(panel.card(1, 'ada'), panel.lane('ben'))
     await expect(panel.card(1, 'ben')).toContainText('Running')
     expect((await eventually('ben’s request', () => model.requestsOf('ben')[0])).task.id).toBe(1)
-    expect(first.signal.aborted).toBe(true)
+    await expect.poll(() => first.signal.aborted).toBe(true)
   })
 })
 

@@ -65,6 +65,7 @@ test('the person builds and steers a squad with no orchestrator', async ({ dsh, 
     model.script(() => ({ ...say('Working'), holdUntil: gate() }))
     await panel.button('Retry', drawer).click()
     await expect(drawer).toContainText('Under way')
+    await panel.untilAnswered()
     await panel.button('Stop', drawer).click()
     await page.keyboard.press('Escape')
     await expect(drawer).toBeHidden()
@@ -94,6 +95,7 @@ test('the person builds and steers a squad with no orchestrator', async ({ dsh, 
     await expect(page.locator('[data-slot="conversation"]')).toContainText('squad_report')
     await panel.choose(panel.button('Actions for ada'), 'Close worker')
     await panel.button('Close worker', form).click()
+    await expect(form).toBeHidden()
     await expect(panel.lane('ada')).toBeHidden()
   })
 })
@@ -140,6 +142,7 @@ test('Ask me shows the exact command, keeps a draft through updates, and invents
   await squad.until(2, 'done')
   expect(model.requestsOf('ben').map(({ incoming }) => incoming.includes('Teal 你'))).toEqual([false, true])
 
+  await expect(panel.ask('Which colour?')).toBeHidden()
   await panel.button('Dismiss without answering', panel.ask('Which font?')).click()
   await squad.until(3, 'backlog', 'dismissed')
   expect(model.requestsOf('cy')).toHaveLength(1)

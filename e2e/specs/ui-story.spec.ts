@@ -53,7 +53,11 @@ test('one chat fixes three projects while the person allows, drags and answers i
     expect(model.requests.filter(({ worker }) => worker)).toEqual([])
     await panel.root.getByRole('tab', { name: 'Ask me' }).click()
     await panel.expectAccessible()
-    for (const folder of [shop, api, docs]) await panel.button('Allow', panel.ask(folder)).click()
+    for (const folder of [shop, api, docs]) {
+      await panel.button('Allow', panel.ask(folder)).click()
+      // The next one moves up, and would otherwise do so under the pointer.
+      await expect(panel.ask(folder)).toBeHidden()
+    }
     await expect(panel.root).toContainText('Nothing needs you')
 
     await panel.button('Expand').click()
