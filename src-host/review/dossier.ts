@@ -31,10 +31,11 @@ export interface Dossier {
   /** Set on such a task: what it reviews. */
   reviews: { task: number; author: string; commit: string | null } | null
 
-  /** In place these are trees, and `start` is where the latest attempt began. On a branch they are commits. */
+  /** The two sides of the diff: trees in place, commits on a branch. */
   base: string | null
-  start: string | null
   head: string | null
+  /** In place, the tree from which changes count as the task's. Null once it has left review, until work resumes. */
+  start: string | null
   files: ChangedFile[]
   fileCount: number
   outside: string[]

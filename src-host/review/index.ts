@@ -17,7 +17,7 @@ import { prepareStart, prepareWork, shelveStopped, shelveWork } from './isolatio
 import * as notes from './notes.ts'
 import { checksFailed, checksNotRun, followStatus, handIn } from './pipeline.ts'
 import { diffQuery, overviewQuery, reviewQuery } from './queries.ts'
-import { decide, followReviewTask, REVIEW_GATES, reviewAsk } from './reviewers.ts'
+import { cancelStrayReviews, decide, followReviewTask, REVIEW_GATES, reviewAsk } from './reviewers.ts'
 import { MIGRATIONS } from './schema.ts'
 import { TABLES } from './tables.ts'
 import { saveTerms } from './terms.ts'
@@ -47,7 +47,7 @@ export const review = defineFeature({
   onTaskStatus: [followStatus, followReviewTask, prepareStart, shelveStopped],
   onCall: [notes.flagStrayWrite],
   settle: [placeWriters],
-  onTick: [scheduleSweep, offerIsolation],
+  onTick: [scheduleSweep, offerIsolation, cancelStrayReviews],
   cardFields: [notes.cardFields],
   detailFields: [notes.detailFields],
   taskPrompt: [notes.taskPrompt],

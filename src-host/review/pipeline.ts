@@ -212,6 +212,7 @@ export function followStatus(tx: Tx, task: Task, previous: TaskStatus): void {
   const summary = summaryOf(tx, task.id)
   if (!summary || task.status === 'review') return
   if (previous === 'done') return void enterStage(tx, task, null, NO_WORK)
+  if (previous === 'review' && summary.stage !== 'checking') saveDossier(tx, task, { start: null })
   if (!activeAttempt(tx, task.id)) {
     const isUnderWay = summary.stage !== null
     const isOutdated = task.status !== 'done' && (summary.standing === 'passed' || summary.standing === 'stale')

@@ -1,5 +1,5 @@
 import { openAsk } from '../asks/asks.ts'
-import { putInReview } from '../board/actions.ts'
+import { cancelTask, putInReview } from '../board/actions.ts'
 import { createTasks } from '../board/create.ts'
 import { getTask, textsOf, updateTask } from '../board/tasks.ts'
 import { SquadError } from '../contract/errors.ts'
@@ -43,10 +43,18 @@ function askPerson(tx: Tx, task: Task, dossier: Dossier, remark?: string): void 
   openAsk(tx, reviewAsk, { ...askAbout(task, dossier), detail })
 }
 
+const whyNoDiff = ({ base, head }: Dossier) =>
+  base && head ? 'Squad saw no change to any file.' : 'Squad has no diff of this work, so read the files themselves.'
+
+function quoteDiff({ text, file }: Diff): string {
+  const heading = text.length > DIFF_CHARACTERS ? `The start of the diff; read the rest in ${file}:` : 'The diff:'
+  return lines(heading, quote(clip(text, DIFF_CHARACTERS)))
+}
+
 function askOrchestrator(tx: Tx, task: Task, dossier: Dossier, diff: Diff | undefined): void {
   const detail = paragraphs(
     clip(String(dossier.submission?.text), 1_500),
-    diff && `The diff is in ${diff.file}`,
+    diff ? `The diff is in ${diff.file}` : whyNoDiff(dossier),
     describeEvidence(tx, task, dossier),
   )
   openAsk(tx, reviewAsk, { ...askAbout(task, dossier), to: 'orchestrator', detail })
@@ -61,12 +69,7 @@ function askWorker(tx: Tx, task: Task, dossier: Dossier, worker: Worker, diff: D
     lines('The report:', quote(clip(String(dossier.submission?.text), BRIEF_CHARACTERS))),
     describeEvidence(tx, task, dossier),
     isApart && "The work is on a branch, so the project's folder does not hold it.",
-    diff
-      ? lines(
-          diff.text.length > DIFF_CHARACTERS ? `The start of the diff; read the rest in ${diff.file}:` : 'The diff:',
-          quote(clip(diff.text, DIFF_CHARACTERS)),
-        )
-      : 'Squad saw no change to any file.',
+    diff ? quoteDiff(diff) : whyNoDiff(dossier),
   )
   const draft = { title: clip(`Review #${task.id}: ${task.title}`, 200), description, assignee: worker.name }
   const [review] = createTasks({ ...tx, actor: 'squad' }, [draft]) as [Task]
@@ -102,6 +105,15 @@ export function takeVerdict(tx: Tx, review: Task, { report, by, text }: Submissi
 export function followReviewTask(tx: Tx, review: Task): void {
   const task = review.status === 'cancelled' ? detachReview(tx, review) : undefined
   if (task) askPerson(tx, task, dossierOf(tx, task.id))
+}
+
+/** Only the reviewer's verdict counts, so a review task that has left its hands is of no use. */
+export function cancelStrayReviews(tx: Tx): void {
+  const sql = `SELECT t.id FROM review_tasks r INDEXED BY handed_in
+    CROSS JOIN tasks t ON t.squad_id = r.squad_id AND t.id = r.dossier ->> 'reviewTask'
+    WHERE r.squad_id = ? AND (r.stage IS NULL) = 0 AND r.handed_in_at IS NOT NULL
+    AND r.barred IS NOT NULL AND t.assignee IS NOT r.barred`
+  for (const id of tx.db.column<number>(sql, tx.squad.id)) cancelTask(tx, getTask(tx, id))
 }
 
 /** Models that keep rejecting each other's work would never stop, so after this many rounds the person reviews. */

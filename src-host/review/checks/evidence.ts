@@ -60,9 +60,10 @@ export function outcomeOf({ runs, faults }: Pick<Evidence, 'runs' | 'faults'>): 
   return (['failed', 'not_run', 'passed'] as const).find((worst) => runs.some(({ outcome }) => outcome === worst))
 }
 
-export function criteriaOf({ criteria, evidence }: Dossier, checks: Check[]): ReviewDetail['criteria'] {
-  const hasPassed = (command: string) =>
-    evidence?.runs.some((run) => run.command === command && run.outcome === 'passed')
+export function criteriaOf({ criteria, evidence, standing }: Dossier, checks: Check[]): ReviewDetail['criteria'] {
+  // The evidence on work that was sent back is kept, but says nothing about the work that follows.
+  const runs = standing === null || standing === 'unverified' ? [] : (evidence?.runs ?? [])
+  const hasPassed = (command: string) => runs.some((run) => run.command === command && run.outcome === 'passed')
   return criteria.map((text, index) => {
     const covering = checks.filter(({ covers }) => covers?.includes(index + 1)).map(({ command }) => command)
     return { text, checks: covering, verified: covering.length > 0 && covering.every(hasPassed) }

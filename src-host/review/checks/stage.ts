@@ -71,9 +71,10 @@ async function inspectInPlace(view: View, task: Task, dossier: Dossier, signal: 
   // Taken afterwards, so that what the checks themselves write does not make them stale.
   const head = await snapshot(view, folder)
   const evidence = { at: Date.now(), on: 'work', fingerprint: head, commit: null, runs, faults } as const
-  const { base, start, outside } = dossier
+  const { base, outside } = dossier
+  const start = dossier.start ?? dossier.head
   if (!head || !base || !start || task.status === 'done') return { ...dossier, evidence }
-  // Between two attempts, other tasks may have changed other files.
+  // While it was in review, other tasks may have changed other files.
   const source = snapshotsOf(view, folder)
   const touched = new Set([...dossier.files.map(({ path }) => path), ...(await changedPaths(source, start, head))])
   const isOwn = ownFileTest(task, dossier)

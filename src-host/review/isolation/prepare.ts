@@ -30,8 +30,9 @@ export function prepareStart(tx: Tx, task: Task): void {
 }
 
 async function prepareInPlace(view: View, task: Task): Promise<Partial<Dossier>> {
-  const start = await snapshot(view, task.project)
-  const { isolated, base, branch } = dossierOf(view, task.id)
+  const { isolated, base, branch, start: earlier } = dossierOf(view, task.id)
+  // What an attempt changed without handing it in, or what a mission's helpers did, is part of the work too.
+  const start = (!isolated && earlier) || (await snapshot(view, task.project))
   const checkoutNotes =
     isolated && branch?.unmerged
       ? `Earlier work on this task is on the git branch ${branch.name}, not in your folder.`
