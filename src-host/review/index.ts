@@ -2,6 +2,7 @@ import { defineFeature } from '../engine/define.ts'
 import { checkWork } from './checks/stage.ts'
 import { scheduleSweep, sweep } from './checks/staleness.ts'
 import { project, recheck, setReviewLimit } from './commands.ts'
+import { refreshBench } from './isolation/bench.ts'
 import { cleanUp } from './isolation/cleanup.ts'
 import { landWork } from './isolation/land.ts'
 import { merge } from './isolation/merge.ts'
@@ -30,6 +31,7 @@ export const review = defineFeature({
   queries: [overviewQuery, reviewQuery, diffQuery],
   effects: [
     prepareWork,
+    refreshBench,
     checkWork,
     landWork,
     shelveWork,

@@ -12,7 +12,8 @@ import type { Task, Worker } from '../store/rows.ts'
 import { criteriaOf } from './checks/evidence.ts'
 import { projectPath } from './checks/stage.ts'
 import { dossierOf, saveDossier, scopeTest, summaryOf } from './dossier.ts'
-import { checkoutsOf, folderIn } from './isolation/checkouts.ts'
+import { benchForReaders } from './isolation/bench.ts'
+import { folderIn } from './isolation/checkouts.ts'
 import { unmergedWork } from './isolation/cleanup.ts'
 import { checksFor, projectsWithRules, rulesOf } from './rules.ts'
 import { describeTerms, STANDINGS } from './words.ts'
@@ -35,11 +36,9 @@ export function detailFields(view: View, task: Task): Partial<TaskDetail> {
 
 /** A reader stays in the project's folder, which lacks what has not been merged. */
 function whereAcceptedWorkIs(view: View, task: Task, worker: Worker): string | undefined {
-  const { isolation, repository } = rulesOf(view, task.project)
-  if (isolation !== 'on') return undefined
-  const bench =
-    !worker.folder && repository && checkoutsOf(view, task.project).find(({ worker_id }) => worker_id === null)
-  if (!bench) return undefined
+  const bench = !worker.folder && benchForReaders(view, task.project)
+  const repository = bench && rulesOf(view, task.project).repository
+  if (!bench || !repository) return undefined
   return `Your folder may lack the work of earlier tasks. Read the project with all accepted work in ${folderIn(bench, repository)}.`
 }
 

@@ -17,7 +17,7 @@ import { checkWork, type Diff, type Findings } from './checks/stage.ts'
 import { dossierOf, NO_WORK, saveDossier, summaryOf, type Dossier } from './dossier.ts'
 import { landWork } from './isolation/land.ts'
 import { askForReview, reviewAsk, takeVerdict } from './reviewers.ts'
-import { checksFor } from './rules.ts'
+import { hasStages } from './rules.ts'
 import { describeFailures } from './words.ts'
 
 // What follows a claim that a task is done: checks, then review, then the merge.
@@ -35,8 +35,7 @@ export function handIn(tx: Tx, task: Task, submission: Submission): boolean {
       `Task #${task.id} has already been handed in, and is ${dossier.stage === 'reviewing' ? 'in review: its reviewer must accept it' : `${dossier.stage} now. End your turn`}.`,
     )
   }
-  const hasTerms = dossier.isolated || dossier.review !== null || checksFor(tx, task, dossier).length > 0
-  if (!hasTerms && artifactFaults(task.project, submission).length === 0) {
+  if (!hasStages(tx, task, dossier) && artifactFaults(task.project, submission).length === 0) {
     if (dossier.evidence) saveDossier(tx, task, { evidence: null, standing: null })
     return false
   }
@@ -111,7 +110,9 @@ export function afterChecks(tx: Tx, task: Task, findings: Findings, diff: Diff |
 export function couldNotCheck(tx: Tx, task: Task, on: Evidence['on'], error: string): void {
   const run = { command: 'git', outcome: 'not_run', exit_code: null, timed_out: false, duration_ms: 0 } as const
   const evidence = { at: tx.now, on, fingerprint: null, commit: null, runs: [{ ...run, output: error }], faults: [] }
-  saveDossier(tx, task, { evidence, standing: 'not_run' })
+  // An override merges `head`, which must not be that of an earlier report.
+  const isOutdated = on === 'work' && dossierOf(tx, task.id).isolated
+  saveDossier(tx, task, { evidence, standing: 'not_run', ...(isOutdated && { head: null, files: [], fileCount: 0 }) })
   if (task.status === 'done') enterStage(tx, task, null)
   else afterFailure(tx, task)
 }

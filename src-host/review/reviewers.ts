@@ -112,7 +112,7 @@ export function cancelStrayReviews(tx: Tx): void {
   const sql = `SELECT t.id FROM review_tasks r INDEXED BY handed_in
     CROSS JOIN tasks t ON t.squad_id = r.squad_id AND t.id = r.dossier ->> 'reviewTask'
     WHERE r.squad_id = ? AND (r.stage IS NULL) = 0 AND r.handed_in_at IS NOT NULL
-    AND r.barred IS NOT NULL AND t.assignee IS NOT r.barred`
+    AND r.barred IS NOT NULL AND t.assignee IS NOT r.barred AND t.status NOT IN ('done', 'cancelled')`
   for (const id of tx.db.column<number>(sql, tx.squad.id)) cancelTask(tx, getTask(tx, id))
 }
 

@@ -59,3 +59,8 @@ export function checksFor(view: View, task: Task, dossier: Dossier): Check[] {
     ...dossier.checks,
   ]
 }
+
+/** Whether checks, a review or a merge follow a report on the task. */
+export function hasStages(view: View, task: Task, dossier: Dossier): boolean {
+  return dossier.isolated || dossier.review !== null || checksFor(view, task, dossier).length > 0
+}

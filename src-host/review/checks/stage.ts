@@ -11,7 +11,7 @@ import type { Task } from '../../store/rows.ts'
 import { dossierOf, scopeTest, type Dossier } from '../dossier.ts'
 import { snapshot, snapshotsOf } from '../git/snapshots.ts'
 import { changedFiles, changedPaths, mergeBase, patchOf, stillMarked, treeOf, type Source } from '../git/trees.ts'
-import { onBench } from '../isolation/bench.ts'
+import { onBench, resetBench } from '../isolation/bench.ts'
 import { commitWork, currentTree, folderIn, holderOf, uncommittable } from '../isolation/checkouts.ts'
 import { openRepository } from '../isolation/repository.ts'
 import { afterChecks, couldNotCheck } from '../pipeline.ts'
@@ -105,7 +105,7 @@ async function inspectBranch(view: View, task: Task, dossier: Dossier, signal: A
       })
     : await onBench(view, repository, head, checks, signal)
   const fingerprint = holder ? await currentTree(repository, holder) : await treeOf(git, head)
-  if (!holder) await onBench(view, repository, await repository.squadTip(), [], signal)
+  if (!holder) await resetBench(view, repository, signal)
   const inScope = scopeTest(task)
   return {
     base,

@@ -2,12 +2,24 @@ import { randomUUID } from 'node:crypto'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { Check, CheckRun } from '../../contract/review.ts'
-import type { View } from '../../engine/types.ts'
+import type { Effect, View } from '../../engine/types.ts'
 import { runCheck, runChecks, type Sandbox } from '../checks/evidence.ts'
 import { changedPaths } from '../git/trees.ts'
+import { whileWanted } from '../rounds.ts'
 import { rulesOf } from '../rules.ts'
-import { checkoutFor, fill, folderIn, save, updateCheckout, withCheckout, type Checkout } from './checkouts.ts'
-import type { Repository } from './repository.ts'
+import {
+  checkoutFor,
+  checkoutsOf,
+  fill,
+  folderIn,
+  save,
+  updateCheckout,
+  withCheckout,
+  type Checkout,
+} from './checkouts.ts'
+import { openRepository, type Repository } from './repository.ts'
+
+// The bench is Squad's own checkout. Merged work is checked there, and readers find the accepted work there.
 
 /** A change to one of these may mean new dependencies. */
 const MANIFEST =
@@ -29,16 +41,33 @@ export async function setUp(
   if (command === null) return undefined
   const last = JSON.parse(checkout.set_up ?? 'null') as { command: string; commit: string } | null
   if (last?.command === command) {
-    const changed = await changedPaths(repository, last.commit, commit).catch(() => undefined)
+    // A project in a monorepo has its lock file above its own folder.
+    const changed = await changedPaths({ git: repository.git, prefix: '' }, last.commit, commit).catch(() => undefined)
     if (changed && !changed.some((path) => MANIFEST.test(path))) return undefined
   }
+  // A run that fails or is cut off may have removed what the last one installed.
+  if (last) updateCheckout(view, checkout, { set_up: null })
   const run = await runCheck(view, command, { ...sandbox, env: CACHES })
   if (run.outcome !== 'passed') return run
   updateCheckout(view, checkout, { set_up: JSON.stringify({ command, commit }) })
   return undefined
 }
 
-/** Puts a commit into Squad's own checkout, and runs the checks on it there. Readers look there for the accepted work, so end with that. */
+function withBench<Result>(
+  view: View,
+  repository: Repository,
+  signal: AbortSignal,
+  work: (bench: Checkout) => Promise<Result>,
+): Promise<Result> {
+  const bench = view.core.transact(view.squad.id, (tx) => checkoutFor(tx, repository.project, undefined))
+  return withCheckout(view, bench, async () => {
+    signal.throwIfAborted()
+    await save(view, repository, bench)
+    return work(bench)
+  })
+}
+
+/** Runs the checks on a commit, and leaves it on the bench. Unless it is then accepted, follow with `resetBench`. */
 export function onBench(
   view: View,
   repository: Repository,
@@ -46,10 +75,7 @@ export function onBench(
   checks: Check[],
   signal: AbortSignal,
 ): Promise<CheckRun[]> {
-  const bench = view.core.transact(view.squad.id, (tx) => checkoutFor(tx, repository.project, undefined))
-  return withCheckout(view, bench, async () => {
-    signal.throwIfAborted()
-    await save(view, repository, bench)
+  return withBench(view, repository, signal, async (bench) => {
     await fill(view, repository, bench, commit)
     if (checks.length === 0) return []
     const sandbox = { folder: folderIn(bench, repository), access: view.squad.orchestrator_access, signal }
@@ -60,4 +86,31 @@ export function onBench(
     await fill(view, repository, bench, commit)
     return runs
   })
+}
+
+/** Puts the accepted work back on the bench. */
+export function resetBench(view: View, repository: Repository, signal: AbortSignal): Promise<void> {
+  return withBench(view, repository, signal, async (bench) =>
+    fill(view, repository, bench, await repository.squadTip()),
+  )
+}
+
+/** The bench that readers of an isolated project are sent to, once there is one. */
+export function benchForReaders(view: View, project: string): Checkout | undefined {
+  if (rulesOf(view, project).isolation !== 'on') return undefined
+  return checkoutsOf(view, project).find(({ worker_id }) => worker_id === null)
+}
+
+/** The squad branch follows the person's commits, which no landing brings to the bench. */
+export const refreshBench: Effect<{ project: string }> = {
+  kind: 'refresh_bench',
+  async run(view, row) {
+    const { project } = row.payload
+    const repository = await openRepository(view, project)
+    const tip = await repository.squadTip()
+    const bench = benchForReaders(view, project)
+    if (bench && bench.saved !== tip) await whileWanted(view, row, (signal) => resetBench(view, repository, signal))
+  },
+  // The reader can still do its task, on older files.
+  failed() {},
 }

@@ -8,7 +8,7 @@ import { commitTree, mergeTree, stillMarked, treeOf } from '../git/trees.ts'
 import { afterFailure, couldNotCheck, enterStage, sendBack } from '../pipeline.ts'
 import { roundEffect } from '../rounds.ts'
 import { checksFor } from '../rules.ts'
-import { onBench } from './bench.ts'
+import { onBench, resetBench } from './bench.ts'
 import { commitWork, messageFor } from './checkouts.ts'
 import { openRepository } from './repository.ts'
 
@@ -58,7 +58,7 @@ export const landWork = roundEffect({
     const evidence = { at: Date.now(), on: 'merged' as const, fingerprint: tree, commit, runs, faults: [] }
     const standing = outcomeOf(evidence)
     if (standing === 'failed' || standing === 'not_run') {
-      await onBench(view, repository, tip, [], signal)
+      await resetBench(view, repository, signal)
       return (tx, current) => {
         saveDossier(tx, current, { evidence, standing })
         afterFailure(tx, current)

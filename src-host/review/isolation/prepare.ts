@@ -1,20 +1,20 @@
 import { failTask } from '../../board/actions.ts'
 import { getTask } from '../../board/tasks.ts'
 import { activeAttempt, attemptIfActive, hasPendingWork } from '../../dispatch/attempts.ts'
-import { clip, listed, paragraphs } from '../../engine/text.ts'
+import { clip, paragraphs } from '../../engine/text.ts'
 import type { Effect, Tx, View } from '../../engine/types.ts'
 import { enqueue } from '../../engine/writes.ts'
 import { chatLane } from '../../roster/sessions.ts'
 import { accessOf, getWorker } from '../../roster/workers.ts'
 import type { Attempt, Task, Worker } from '../../store/rows.ts'
 import { dossierOf, saveDossier, summaryOf, type Dossier } from '../dossier.ts'
-import { inTurn, items } from '../git/git.ts'
+import { inTurn } from '../git/git.ts'
 import { snapshot } from '../git/snapshots.ts'
-import { commitTree, isAncestor, mergeTree, stillMarked, untracked } from '../git/trees.ts'
+import { commitTree, isAncestor, mergeTree } from '../git/trees.ts'
 import { isBeingStopped, whileWanted } from '../rounds.ts'
-import { checksFor } from '../rules.ts'
-import { describeFailures } from '../words.ts'
-import { setUp } from './bench.ts'
+import { hasStages } from '../rules.ts'
+import { benchForReaders, refreshBench, setUp } from './bench.ts'
+import { describeCheckout, describeFailedSetUp } from './checkout-notes.ts'
 import { checkoutFor, commitWork, fill, holderOf, save, updateCheckout, withCheckout } from './checkouts.ts'
 import { openRepository, type Repository } from './repository.ts'
 
@@ -22,11 +22,17 @@ import { openRepository, type Repository } from './repository.ts'
 export function prepareStart(tx: Tx, task: Task): void {
   const attempt = task.status === 'running' ? activeAttempt(tx, task.id) : undefined
   if (!attempt || attempt.prompt_id !== null || hasPendingWork(tx, attempt)) return
+  const { project } = task
   const worker = getWorker(tx, attempt.worker)
-  const dossier = dossierOf(tx, task.id)
-  if (worker.access !== 'write' || (dossier.reviews && !worker.folder)) return
-  if (worker.folder || dossier.isolated || dossier.review !== null || checksFor(tx, task, dossier).length > 0)
-    enqueue(tx, prepareWork, {}, { lane: chatLane(attempt.session_id), attemptId: attempt.id })
+  const placement = { lane: chatLane(attempt.session_id), attemptId: attempt.id }
+  if (worker.access === 'write') {
+    if (worker.folder || needsSnapshot(tx, task)) enqueue(tx, prepareWork, {}, placement)
+  } else if (benchForReaders(tx, project)) enqueue(tx, refreshBench, { project }, placement)
+}
+
+function needsSnapshot(view: View, task: Task): boolean {
+  const dossier = dossierOf(view, task.id)
+  return !dossier.reviews && hasStages(view, task, dossier)
 }
 
 async function prepareInPlace(view: View, task: Task): Promise<Partial<Dossier>> {
@@ -38,16 +44,6 @@ async function prepareInPlace(view: View, task: Task): Promise<Partial<Dossier>>
       ? `Earlier work on this task is on the git branch ${branch.name}, not in your folder.`
       : null
   return { isolated: false, start, base: (!isolated && base) || start, checkoutNotes }
-}
-
-async function uncommittedFiles({ personGit, refs }: Repository): Promise<string[]> {
-  const head = await refs(['rev-parse', 'HEAD'])
-  const lists = await Promise.all([
-    personGit(['ls-files', '-z', '--modified']).then(items),
-    personGit(['diff-index', '-z', '--cached', '--name-only', head]).then(items),
-    untracked(personGit, ['--directory', '--no-empty-directory']),
-  ])
-  return [...new Set(lists.flat())]
 }
 
 /** Makes the task's branch, or brings the accepted work into the one it has. Conflicts are left marked in the files. */
@@ -71,48 +67,44 @@ async function updateBranch(view: View, repository: Repository, task: Task, bran
   return commit
 }
 
+/** Saves the task's edits from the checkout that has held it so far, and frees that one. */
+async function releaseHolder(view: View, repository: Repository, task: Task): Promise<void> {
+  const holder = holderOf(view, task)
+  if (!holder) return
+  await withCheckout(view, holder, async () => {
+    if (holder.task_id !== task.id) return
+    await save(view, repository, holder)
+    updateCheckout(view, holder, { task_id: null })
+  })
+}
+
+/** The commit that the worker starts from: the work that it reviews, or else the task's branch. */
+async function startingCommit(view: View, repository: Repository, task: Task, worker: Worker): Promise<string> {
+  const { reviews } = dossierOf(view, task.id)
+  if (reviews) return reviews.commit ?? repository.squadTip()
+  const branch = { name: `${repository.branches}/task-${task.id}`, worker: worker.name, unmerged: true }
+  view.core.transact(view.squad.id, (tx) => saveDossier(tx, task, { branch }))
+  return updateBranch(view, repository, task, branch.name)
+}
+
 async function prepareCheckout(view: View, task: Task, worker: Worker, signal: AbortSignal): Promise<Partial<Dossier>> {
   signal.throwIfAborted()
   const repository = await openRepository(view, task.project)
-  const transact = <Result>(work: (tx: Tx) => Result) => view.core.transact(view.squad.id, work)
-  const { reviews } = dossierOf(view, task.id)
-  const name = `${repository.branches}/task-${task.id}`
-  const holder = holderOf(view, task)
-  if (holder) {
-    await withCheckout(view, holder, async () => {
-      if (holder.task_id !== task.id) return
-      await save(view, repository, holder)
-      updateCheckout(view, holder, { task_id: null })
-    })
-  }
-  const checkout = transact((tx) => checkoutFor(tx, task.project, worker))
+  const isolated = dossierOf(view, task.id).reviews === null
+  await releaseHolder(view, repository, task)
+  const checkout = view.core.transact(view.squad.id, (tx) => checkoutFor(tx, task.project, worker))
   return withCheckout(view, checkout, async () => {
     signal.throwIfAborted()
     await save(view, repository, checkout)
-    if (!reviews) transact((tx) => saveDossier(tx, task, { branch: { name, worker: worker.name, unmerged: true } }))
-    const commit = reviews
-      ? (reviews.commit ?? (await repository.squadTip()))
-      : await updateBranch(view, repository, task, name)
+    const commit = await startingCommit(view, repository, task, worker)
     await fill(view, repository, checkout, commit)
-    if (!reviews) updateCheckout(view, checkout, { task_id: task.id })
+    if (isolated) updateCheckout(view, checkout, { task_id: task.id })
     const sandbox = { folder: String(worker.folder), access: accessOf(view, worker), signal }
-    const [failure, lacking, marked] = await Promise.all([
+    const [notes, failure] = await Promise.all([
+      describeCheckout(repository, sandbox.folder, commit, dossierOf(view, task.id)),
       setUp(view, repository, checkout, commit, sandbox),
-      uncommittedFiles(repository).catch(() => []),
-      stillMarked(repository.git, commit, dossierOf(view, task.id).conflicts),
     ])
-    const checkoutNotes = paragraphs(
-      reviews?.commit && 'Your folder holds the work under review.',
-      !reviews &&
-        `Your folder, ${worker.folder}, holds this task's branch, ${name}, with all accepted work. Where the task names a file under ${task.project}, use your own copy.`,
-      lacking.length > 0 &&
-        `It lacks the changes that are not committed in ${repository.top}: ${listed(lacking, 20)}. You can read them there.`,
-      marked.length > 0 &&
-        `Resolve the conflicts between <<<<<<< (this task's side) and >>>>>>> (accepted work) in ${listed(marked, 40)}, keeping what both sides meant.`,
-      failure &&
-        `The project's set-up command failed here. Like you, it can write only in this folder and the temp folder.\n${describeFailures({ runs: [failure], faults: [] })}`,
-    )
-    return { isolated: !reviews, checkoutNotes }
+    return { isolated, checkoutNotes: paragraphs(notes, failure && describeFailedSetUp(failure)) }
   })
 }
 

@@ -2,7 +2,7 @@ import type { CheckRun } from '../../contract/review.ts'
 import type { View } from '../../engine/types.ts'
 import { dossierOf } from '../dossier.ts'
 import { rulesOf } from '../rules.ts'
-import { onBench } from './bench.ts'
+import { onBench, resetBench } from './bench.ts'
 import { tasksIn } from './checkouts.ts'
 import type { Repository } from './repository.ts'
 
@@ -34,7 +34,6 @@ export async function tryMerge(
   const runs = await run(merged, commandsOf(all))
   const excused = commandsOf((await run(tip, commandsOf(runs.filter(hasFailed)))).filter(hasFailed))
   // A task may have landed meanwhile, and readers look for it on the bench.
-  const newest = await repository.squadTip()
-  if (newest !== tip) await run(newest, [])
+  if ((await repository.squadTip()) !== tip) await resetBench(view, repository, signal)
   return runs.filter(({ command, outcome }) => outcome !== 'passed' && !excused.includes(command))
 }
