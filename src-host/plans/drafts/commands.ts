@@ -2,14 +2,14 @@ import { z } from 'zod'
 import { SquadError } from '../../contract/errors.ts'
 import * as input from '../../contract/inputs.ts'
 import { PLAN_LIMITS } from '../../contract/plan-graph.ts'
-import { objective, PlanFields } from '../../contract/plans.ts'
+import { objective, PlanFields, type Plan } from '../../contract/plans.ts'
 import { defineCommand } from '../../engine/define.ts'
 import { parseInput } from '../../engine/execute.ts'
 import { paragraphs } from '../../engine/text.ts'
 import type { Tx } from '../../engine/types.ts'
 import { record } from '../../engine/writes.ts'
 import { notify } from '../../orchestrator/notices.ts'
-import { getRun, runsOf } from '../runs/store.ts'
+import { getRun, planOf, runsOf } from '../runs/store.ts'
 import { adviceFor, DRAFT_HELP } from './help.ts'
 import {
   createPlan,
@@ -101,6 +101,14 @@ export const planDelete = defineCommand({
   },
 })
 
+/** A link to the board would name an unrelated task in another squad. */
+function withoutBoardLinks(plan: Plan): Plan {
+  const keys = new Set(plan.tasks.map(({ key }) => key))
+  const inPlan = (links: string[]) => links.filter((link) => keys.has(link))
+  const tasks = plan.tasks.map((task) => ({ ...task, blocked_by: inPlan(task.blocked_by), after: inPlan(task.after) }))
+  return { ...plan, tasks }
+}
+
 export const recipeSave = defineCommand({
   name: 'recipe_save',
   description: 'Keep the plan of a finished run as a recipe, for any squad.',
@@ -115,7 +123,7 @@ export const recipeSave = defineCommand({
       throw new SquadError('conflict', `There is already a recipe called "${name}". Use another name.`)
     if (Number(db.value('SELECT count(*) FROM plan_recipes')) >= PLAN_LIMITS.recipes)
       throw new SquadError('limit_reached', `Squad keeps at most ${PLAN_LIMITS.recipes} recipes. Delete one.`)
-    const plan = readPlan(tx, { id: run.plan_id, revision: run.revision })
+    const plan = withoutBoardLinks(planOf(tx, run))
     record(tx, 'plan.recipe_saved')
     return { id: db.insert('plan_recipes', { name, task_count: plan.tasks.length, plan: JSON.stringify(plan) }) }
   },

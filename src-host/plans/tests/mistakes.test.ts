@@ -107,3 +107,22 @@ test.each([
   await crew.person('ask_answer', { id: crew.asks()[0].id, answer: 'Tabs.' })
   expect(crew.lastRead(HELPER)).toContain('Tabs.')
 })
+
+test('a recipe leaves out links to the board, whose numbers mean other tasks elsewhere', async () => {
+  const crew = await openPlanners()
+  const command = (name) => crew.world.engine.parts('commands').find((known) => known.name === name)
+  await crew.person('task_create', { tasks: [{ title: 'Earlier', status: 'backlog' }] })
+  await crew.person('task_update', { id: 1, action: 'complete' })
+  const tasks = [{ title: 'Pack' }, { title: 'Post', blocked_by: ['t1', 1] }]
+  await crew.plan('draft', { objective: 'Ship', tasks })
+  await crew.plan('preflight', { id: 1 })
+  const stamp = { id: 1, revision: 1 }
+  await crew.person('plan_approve', stamp)
+  const { confirmation } = crew.world.engine.transact(1, (tx) => command('plan_confirm').run(tx, stamp))
+  await crew.person('plan_run', { ...stamp, confirmation })
+  await crew.person('task_update', { id: 2, action: 'cancel' })
+
+  await crew.person('recipe_save', { run: 1, name: 'Shipping' })
+  await crew.person('recipe_use', { id: 1 })
+  expect(JSON.parse(await crew.plan('show', { id: 2, key: 't2' })).blocked_by).toEqual(['t1'])
+})
