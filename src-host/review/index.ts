@@ -2,6 +2,7 @@ import { defineFeature } from '../engine/define.ts'
 import { checkWork } from './checks/stage.ts'
 import { scheduleSweep, sweep } from './checks/staleness.ts'
 import { project, recheck, setReviewLimit } from './commands.ts'
+import { ownReviewGate, reviewLimitGate } from './gates.ts'
 import { refreshBench } from './isolation/bench.ts'
 import { cleanUp } from './isolation/cleanup.ts'
 import { landWork } from './isolation/land.ts'
@@ -18,7 +19,7 @@ import { prepareStart, prepareWork, shelveStopped, shelveWork } from './isolatio
 import * as notes from './notes.ts'
 import { checksFailed, checksNotRun, followStatus, handIn } from './pipeline.ts'
 import { diffQuery, overviewQuery, reviewQuery } from './queries.ts'
-import { cancelStrayReviews, decide, followReviewTask, REVIEW_GATES, reviewAsk } from './reviewers.ts'
+import { cancelStrayReviews, decide, followReviewTask, reviewAsk } from './reviewers.ts'
 import { MIGRATIONS } from './schema.ts'
 import { TABLES } from './tables.ts'
 import { saveTerms } from './terms.ts'
@@ -42,7 +43,7 @@ export const review = defineFeature({
     cleanUp.effect,
   ],
   askKinds: [reviewAsk, checksFailed, checksNotRun, isolationOffer],
-  gates: [placementGate, ...REVIEW_GATES],
+  gates: [placementGate, reviewLimitGate, ownReviewGate],
   reportStages: [handIn],
   onTerms: [saveTerms],
   onVerdict: [decide],

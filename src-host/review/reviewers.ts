@@ -5,11 +5,11 @@ import { getTask, textsOf, updateTask } from '../board/tasks.ts'
 import { SquadError } from '../contract/errors.ts'
 import type { WaitReason } from '../contract/task.ts'
 import { clip, lines, paragraphs, quote, who } from '../engine/text.ts'
-import type { AskKind, Gate, Submission, Tx, View } from '../engine/types.ts'
+import type { AskKind, Submission, Tx } from '../engine/types.ts'
 import { findWorker } from '../roster/workers.ts'
 import type { Task, Worker } from '../store/rows.ts'
 import type { Diff } from './checks/stage.ts'
-import { dossierOf, reviewingWorker, saveDossier, summaryOf, type Dossier } from './dossier.ts'
+import { dossierOf, reviewingWorker, saveDossier, type Dossier } from './dossier.ts'
 import { accept, describeRequest, enterStage, parkDismissed, sendBack } from './pipeline.ts'
 import { describeEvidence } from './words.ts'
 
@@ -166,31 +166,3 @@ export function decide(tx: Tx, task: Task, verdict: 'accept' | 'reject', note: s
   if (stage === 'failed') saveDossier(tx, task, { standing: 'overridden' })
   accept(tx, task, tx.actor)
 }
-
-export function reviewLimit({ db, squad, core }: View): number {
-  return db.value<number>('SELECT most FROM review_limits WHERE squad_id = ?', squad.id) ?? core.settings.review_limit
-}
-
-export function countPersonReviews({ db, squad }: View): number {
-  const sql = `SELECT count(*) FROM asks INDEXED BY one_ask_a_subject
-    WHERE squad_id = ? AND kind = 'review' AND state = 'open' AND audience = 'person'`
-  return Number(db.value(sql, squad.id))
-}
-
-export const REVIEW_GATES: Gate[] = [
-  {
-    per: 'worker',
-    check(floor, worker) {
-      const waiting = floor.workOf(worker) ? 0 : countPersonReviews(floor.view)
-      const limit = waiting > 0 ? reviewLimit(floor.view) : Infinity
-      return waiting >= limit ? { code: 'review_limit', limit } : undefined
-    },
-  },
-  {
-    per: 'task',
-    check: (floor, task, { name }) =>
-      !floor.workOn(task) && summaryOf(floor.view, task.id)?.barred === name
-        ? { code: 'own_review', worker: name }
-        : undefined,
-  },
-]

@@ -47,17 +47,20 @@ export function saveRules(tx: Tx, project: string, changes: Partial<Rules>): voi
   record(tx, 'project.configured', { project })
 }
 
-/** The project's checks, then the task's own. Work that can change nothing has only its own. */
-export function checksFor(view: View, task: Task, dossier: Dossier): Check[] {
+function canChangeFiles(view: View, task: Task, dossier: Dossier): boolean {
   const isReader = task.assignee !== null && findWorker(view, task.assignee)?.access === 'read-only'
   // Whatever is on a branch gets merged, even if the task was only meant to be talk.
   const isOnlyTalk = isTalk(view, task) && !(dossier.isolated && dossier.fileCount > 0)
-  const isExempt = dossier.reviews !== null || isOnlyTalk || (isReader && !dossier.hadWriter)
-  const defaults = isExempt ? [] : rulesOf(view, task.project).checks
-  return [
-    ...defaults.filter(({ command }) => !dossier.checks.some((own) => own.command === command)),
-    ...dossier.checks,
-  ]
+  return dossier.reviews === null && !isOnlyTalk && (!isReader || dossier.hadWriter)
+}
+
+/** The project's checks, then the task's own. Work that can change nothing has only its own. */
+export function checksFor(view: View, task: Task, dossier: Dossier): Check[] {
+  const own = dossier.checks
+  const defaults = rulesOf(view, task.project).checks.filter(
+    ({ command }) => !own.some((check) => check.command === command),
+  )
+  return defaults.length > 0 && canChangeFiles(view, task, dossier) ? [...defaults, ...own] : own
 }
 
 /** Whether checks, a review or a merge follow a report on the task. */

@@ -16,6 +16,7 @@ import { approvalPoint, askApprovals, askSignOff, extend, signOff, stopIfLate, t
 import { releaseStaff, staffRun } from './staff.ts'
 import {
   getRun,
+  hasRunsOrStaff,
   IS_OPEN,
   itemOf,
   liveRuns,
@@ -30,8 +31,8 @@ import {
 
 /** Brings every live run in line with the board. It reads only what is stored, so it is also the recovery. */
 export function advanceRuns(tx: Tx): void {
+  if (!hasRunsOrStaff(tx)) return
   const runs = liveRuns(tx)
-  if (runs.length === 0) return releaseStaff(tx)
   const seq = lastEventSeq(tx)
   for (const run of runs) endIfOver(tx, run)
   if (runs.some((run) => run.is_mission)) passQuestions(tx)

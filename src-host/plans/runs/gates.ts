@@ -1,10 +1,11 @@
 import { SquadError } from '../../contract/errors.ts'
 import type { WaitReason } from '../../contract/task.ts'
 import type { Floor } from '../../dispatch/floor.ts'
+import { perFloor } from '../../dispatch/per-floor.ts'
 import type { Gate, Submission, Tx, View } from '../../engine/types.ts'
 import type { Task } from '../../store/rows.ts'
 import { misfitOf } from '../preflight/output-schema.ts'
-import { getRun, itemJson, itemOf, runUnder, staffOf, type Item, type Run } from './store.ts'
+import { getRun, hasRunsOrStaff, itemJson, itemOf, runUnder, staffOf, type Item, type Run } from './store.ts'
 
 /** Why no worker may start the item now, whoever it is given to. */
 export function heldByPlan(run: Run, item: Item): WaitReason | undefined {
@@ -17,9 +18,12 @@ export function countRunning(floor: Floor, run: Run): number {
     .length
 }
 
+const isInUse = perFloor(hasRunsOrStaff)
+
 export const planGate: Gate = {
   per: 'task',
   check(floor, task, worker) {
+    if (!isInUse(floor)) return undefined
     const { view } = floor
     if (task.assignee === null && staffOf(view, worker)) return { code: 'plan_worker', worker: worker.name }
     const item = itemOf(view, task.id)

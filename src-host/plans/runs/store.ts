@@ -72,6 +72,13 @@ export function liveRuns({ db, squad }: View): Run[] {
   return db.all("SELECT * FROM plan_runs INDEXED BY live_runs WHERE squad_id = ? AND state = 'running'", squad.id)
 }
 
+/** Whether any run is live, or has left a worker behind. If not, plans have nothing to settle or to hold back. */
+export function hasRunsOrStaff({ db, squad }: View): boolean {
+  const sql = `SELECT 1 FROM plan_runs INDEXED BY live_runs WHERE squad_id = ?1 AND state = 'running'
+    UNION ALL SELECT 1 FROM plan_staff WHERE squad_id = ?1`
+  return db.get(sql, squad.id) !== undefined
+}
+
 export function updateRun(tx: Tx, run: Run, event: string, changes: Partial<Run>): void {
   tx.db.update('plan_runs', { id: run.id }, changes)
   Object.assign(run, changes)

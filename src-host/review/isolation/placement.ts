@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path'
 import { findAsk, openAsk, withdrawAsks } from '../../asks/asks.ts'
 import { readyTasks } from '../../dispatch/dispatcher.ts'
 import { Floor } from '../../dispatch/floor.ts'
+import { perFloor } from '../../dispatch/per-floor.ts'
 import { waitReason } from '../../dispatch/wait-reason.ts'
 import { isWithin } from '../../engine/paths.ts'
 import type { AskKind, Effect, Gate, Tx, View } from '../../engine/types.ts'
@@ -13,7 +14,7 @@ import { renewSession } from '../../roster/upkeep.ts'
 import { getWorker, updateWorker } from '../../roster/workers.ts'
 import type { Worker } from '../../store/rows.ts'
 import { inTurn } from '../git/git.ts'
-import { projectsWithRules, rulesOf, saveRules, type Rules } from '../rules.ts'
+import { DEFAULTS, projectsWithRules, rulesOf, saveRules, type Rules } from '../rules.ts'
 import { checkoutFor, fill, folderIn, withCheckout } from './checkouts.ts'
 import { findRepository, openRepository } from './repository.ts'
 
@@ -108,10 +109,14 @@ export const makeCheckout: Effect<{ name: string }> = {
   failed() {},
 }
 
+const rulesByProject = perFloor(
+  (view) => new Map(projectsWithRules(view).map((project) => [project, rulesOf(view, project)])),
+)
+
 export const placementGate: Gate = {
   per: 'worker',
   check: (floor, worker) =>
-    !floor.workOf(worker) && isMisplaced(worker, rulesOf(floor.view, worker.project))
+    !floor.workOf(worker) && isMisplaced(worker, rulesByProject(floor).get(worker.project) ?? DEFAULTS)
       ? { code: 'isolating' }
       : undefined,
 }

@@ -135,8 +135,8 @@ export const prepareWork: Effect<object> = {
 
 /** Commits the edits of a task that was stopped, so that its branch shows them. */
 export function shelveStopped(tx: Tx, task: Task): void {
-  const isStopped = task.status !== 'done' && task.status !== 'review' && !activeAttempt(tx, task.id)
-  if (isStopped && summaryOf(tx, task.id) && holderOf(tx, task))
+  if (task.status === 'running' || task.status === 'review' || task.status === 'done') return
+  if (summaryOf(tx, task.id) && !activeAttempt(tx, task.id) && holderOf(tx, task))
     enqueue(tx, shelveWork, { task: task.id }, { lane: `shelve:${tx.squad.id}:${task.id}` })
 }
 
