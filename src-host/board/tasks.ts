@@ -130,3 +130,8 @@ export function countTasks({ db, squad }: View, assignee?: string | null): Statu
 export function lastPosition({ db, squad }: View): number {
   return db.value<number | null>('SELECT max(position) FROM tasks WHERE squad_id = ?', squad.id) ?? 0
 }
+
+/** A position ahead of every task. */
+export function frontPosition({ db, squad }: View): number {
+  return Math.ceil(Number(db.value('SELECT min(position) FROM tasks WHERE squad_id = ?', squad.id))) - 1
+}

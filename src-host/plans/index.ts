@@ -1,6 +1,7 @@
 import { defineFeature } from '../engine/define.ts'
 import { planAccept, planApprove, planConfirm, planRun } from './drafts/approval.ts'
-import { planDelete, planGoal, planSave, recipeDelete, recipeSave, recipeUse } from './drafts/commands.ts'
+import { planDelete, planGoal, planSave } from './drafts/commands.ts'
+import { recipeDelete, recipeSave, recipeUse } from './drafts/recipes.ts'
 import { awaitItems, followMission, helperLimits, missionPrompt, refuseEarlyReport } from './missions/owner.ts'
 import { isForOwner, questionOf } from './missions/questions.ts'
 import { cardFields, planQuery, plansAwaitingPerson, plansQuery, reportQuery, runQuery, statusLine } from './queries.ts'

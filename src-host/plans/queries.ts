@@ -10,16 +10,16 @@ import { listed } from '../engine/text.ts'
 import type { View } from '../engine/types.ts'
 import type { Task } from '../store/rows.ts'
 import { diffOf } from './drafts/diff.ts'
-import { checksOf, getPlan, isApproved, missionOf, PLANS, readPlan, type PlanRow } from './drafts/store.ts'
+import { clearanceOf, getPlan, isApproved, missionOf, PLANS, readPlan, type PlanRow } from './drafts/store.ts'
 import { missionState } from './missions/owner.ts'
 import { reportOf } from './runs/report.ts'
-import { getRun, runsOf } from './runs/store.ts'
+import { currentRun, getRun, runsOf } from './runs/store.ts'
 import { runView } from './runs/view.ts'
 
 function stateOf(view: View, row: PlanRow, mission: Task | undefined): PlanState {
   if (mission?.status === 'done' || mission?.status === 'cancelled') return mission.status
   if (mission) return missionState(view, row)
-  const run = runsOf(view, row.id).find(({ state, revision }) => state === 'running' || revision === row.revision)
+  const run = currentRun(view, row)
   return run?.state ?? (row.awaits_draft ? 'drafting' : isApproved(view, row) ? 'approved' : 'draft')
 }
 
@@ -52,7 +52,7 @@ export const planQuery = defineQuery({
   run(view, { id }): PlanDetail {
     const row = getPlan(view, id)
     const plan = readPlan(view, row)
-    const { preflight, accepted } = checksOf(view, row)
+    const { preflight, accepted } = clearanceOf(view, row)
     return {
       ...summaryOf(view, row),
       plan,

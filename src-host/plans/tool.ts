@@ -9,11 +9,10 @@ import type { Tx, View } from '../engine/types.ts'
 import { mendArguments } from '../tools/arguments.ts'
 import { schemaOf, type Schema as Shape } from '../tools/schema.ts'
 import { runPreflight } from './drafts/approval.ts'
-import { Draft, saveDraft, saveOrchestratorDraft, stampOf } from './drafts/commands.ts'
+import { Draft, saveDraft, saveOrchestratorDraft } from './drafts/commands.ts'
 import { ORCHESTRATOR_HELP, OWNER_HELP } from './drafts/help.ts'
-import { getPlan, readPlan, type PlanRow } from './drafts/store.ts'
+import { getPlan, readPlan, stampOf, type PlanRow } from './drafts/store.ts'
 import {
-  authorise,
   draftMission,
   giveMission,
   heldMission,
@@ -22,8 +21,9 @@ import {
   Verdicts,
   verify,
 } from './missions/actions.ts'
+import { authorise } from './missions/authorise.ts'
 import { holdsMission } from './missions/owner.ts'
-import { same } from './preflight/casting.ts'
+import { isSameName } from './preflight/casting.ts'
 import { describePreflight, inspect } from './preflight/preflight.ts'
 import { listPlans, summaryOf } from './queries.ts'
 
@@ -63,7 +63,7 @@ function saved(tx: Tx, row: PlanRow, next: string): Outcome {
 
 function show(view: View, row: PlanRow, key: string | undefined): Outcome {
   const { tasks, ...settings } = readPlan(view, row)
-  const task = tasks.find((known) => same(known.key, key))
+  const task = tasks.find((known) => isSameName(known.key, key))
   if (task) return { message: clip(JSON.stringify(task), SHOWN_BYTES) }
   if (key !== undefined)
     throw new SquadError('not_found', `Plan ${row.id} has no task "${key}". Leave out "key" to list them.`)

@@ -54,7 +54,7 @@ export const project = defineCommand({
   render: ({ project: folder, isolation, reason, checks }) =>
     lines(
       isolation === 'on' || isolation === 'pending'
-        ? `Writers in ${folder} each get a checkout of its last commit, from their next task on. Accepted work collects on a squad branch, and is not in that folder until the person merges it in the Review tab.`
+        ? `Writers in ${folder} each get their own checkout from their next task on, without uncommitted files. Accepted work collects on a squad branch, and is not in that folder until the person merges it in the Review tab.`
         : `Writers in ${folder} work in place. ${reason ?? ''}`.trim(),
       checks.length > 0
         ? `Every task there must pass ${checks.length} default checks.`

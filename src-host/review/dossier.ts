@@ -1,5 +1,3 @@
-import picomatch from 'picomatch'
-import { scopesOf } from '../board/tasks.ts'
 import type { ChangedFile, Check, Evidence, ReviewDetail, Standing } from '../contract/review.ts'
 import type { Submission, Tx, View } from '../engine/types.ts'
 import type { Task } from '../store/rows.ts'
@@ -130,12 +128,4 @@ export function saveDossier(tx: Tx, task: Task, changes: Partial<Dossier>): Doss
     JSON.stringify(dossier),
   )
   return dossier
-}
-
-/** Whether a path, relative to the project, is one that the task may change. */
-export function scopeTest(task: Task): (path: string) => boolean {
-  const scopes = scopesOf(task)
-  if (scopes.length === 0) return () => true
-  const matches = picomatch([...scopes, ...scopes.map((scope) => `${scope}/**`)], { dot: true })
-  return (path) => matches(path)
 }

@@ -1,7 +1,9 @@
 import { defineFeature } from '../engine/define.ts'
+import { checksFailed, checksNotRun } from './checks/failures.ts'
 import { checkWork } from './checks/stage.ts'
 import { scheduleSweep, sweep } from './checks/staleness.ts'
 import { project, recheck, setReviewLimit } from './commands.ts'
+import { flagStrayWrite } from './files.ts'
 import { ownReviewGate, reviewLimitGate } from './gates.ts'
 import { refreshBench } from './isolation/bench.ts'
 import { cleanUp } from './isolation/cleanup.ts'
@@ -17,7 +19,7 @@ import {
 } from './isolation/placement.ts'
 import { prepareStart, prepareWork, shelveStopped, shelveWork } from './isolation/prepare.ts'
 import * as notes from './notes.ts'
-import { checksFailed, checksNotRun, followStatus, handIn } from './pipeline.ts'
+import { followStatus, handIn } from './pipeline.ts'
 import { diffQuery, overviewQuery, reviewQuery } from './queries.ts'
 import { cancelStrayReviews, decide, followReviewTask, reviewAsk } from './reviewers.ts'
 import { MIGRATIONS } from './schema.ts'
@@ -48,7 +50,7 @@ export const review = defineFeature({
   onTerms: [saveTerms],
   onVerdict: [decide],
   onTaskStatus: [followStatus, followReviewTask, prepareStart, shelveStopped],
-  onCall: [notes.flagStrayWrite],
+  onCall: [flagStrayWrite],
   settle: [placeWriters],
   onTick: [scheduleSweep, offerIsolation, cancelStrayReviews],
   cardFields: [notes.cardFields],

@@ -1,17 +1,10 @@
-import { resolve } from 'node:path'
-import { getTask, scopesOf } from '../board/tasks.ts'
-import { REVIEW_LIMITS, type Standing } from '../contract/review.ts'
+import type { Standing } from '../contract/review.ts'
 import type { Card, TaskDetail } from '../contract/task.ts'
-import { currentAttempt } from '../dispatch/attempts.ts'
-import type { FinishedCall } from '../dsh/host.ts'
-import { isWithin } from '../engine/paths.ts'
 import { lines, listed, paragraphs, who } from '../engine/text.ts'
-import type { Core, Member, View } from '../engine/types.ts'
-import { record } from '../engine/writes.ts'
+import type { View } from '../engine/types.ts'
 import type { Task, Worker } from '../store/rows.ts'
 import { criteriaOf } from './checks/evidence.ts'
-import { projectPath } from './checks/stage.ts'
-import { dossierOf, saveDossier, scopeTest, summaryOf } from './dossier.ts'
+import { dossierOf, summaryOf } from './dossier.ts'
 import { benchForReaders } from './isolation/bench.ts'
 import { folderIn } from './isolation/checkouts.ts'
 import { unmergedWork } from './isolation/cleanup.ts'
@@ -84,22 +77,4 @@ export function statusLines(view: View): string | undefined {
     return isolation === 'on' && `${project} is isolated; accepted work is on ${repository?.branches}/accepted.`
   })
   return lines(...described.filter(Boolean).slice(0, 3)) || undefined
-}
-
-/** In a shared folder a diff can't tell whose change is whose, but a call to a file tool can. */
-export function flagStrayWrite(core: Core, { squadId, worker }: Member, call: FinishedCall): void {
-  if (!worker || worker.folder || call.failed || (call.tool !== 'write' && call.tool !== 'edit')) return
-  const view = core.view(squadId)
-  const attempt = currentAttempt(view, worker)
-  const { file_path: file } = Object(call.arguments) as { file_path?: unknown }
-  const task = attempt && getTask(view, attempt.task_id)
-  if (!task || typeof file !== 'string' || scopesOf(task).length === 0) return
-  const path = projectPath(task, file)
-  const { outside } = dossierOf(view, task.id)
-  const isKnown = outside.includes(path) || outside.length >= REVIEW_LIMITS.filesListed
-  if (isKnown || !isWithin(task.project, resolve(task.project, file)) || scopeTest(task)(path)) return
-  core.transact(squadId, (tx) => {
-    saveDossier(tx, task, { outside: [...outside, path] })
-    record(tx, 'task.strayed', { project: task.project, task_id: task.id, worker: worker.name })
-  })
 }

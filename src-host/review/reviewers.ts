@@ -10,8 +10,8 @@ import { findWorker } from '../roster/workers.ts'
 import type { Task, Worker } from '../store/rows.ts'
 import type { Diff } from './checks/stage.ts'
 import { dossierOf, reviewingWorker, saveDossier, type Dossier } from './dossier.ts'
-import { accept, describeRequest, enterStage, parkDismissed, sendBack } from './pipeline.ts'
-import { describeEvidence } from './words.ts'
+import { accept, enterStage, parkDismissed, sendBack } from './pipeline.ts'
+import { describeEvidence, describeRequest } from './words.ts'
 
 const BRIEF_CHARACTERS = 6_000
 const DIFF_CHARACTERS = 20_000

@@ -1,5 +1,5 @@
 import type { CheckRun, Evidence, Standing } from '../contract/review.ts'
-import { clip, fitting, lines, listed, paragraphs, quote } from '../engine/text.ts'
+import { clip, fitting, lines, listed, paragraphs, quote, who } from '../engine/text.ts'
 import type { View } from '../engine/types.ts'
 import type { Task } from '../store/rows.ts'
 import { criteriaOf } from './checks/evidence.ts'
@@ -66,4 +66,8 @@ export function describeEvidence(view: View, task: Task, dossier: Dossier): stri
     fileCount > 0 && `Changed: ${listed(changes, changes.length, fileCount)}`,
     outside.length > 0 && `Outside its write_scopes: ${listed(outside)}`,
   )
+}
+
+export function describeRequest(by: string, note: string): string {
+  return `Changes were requested by ${who(by)}:\n${by === 'person' ? note : quote(note)}`
 }

@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from 'node:crypto'
+import { hash, randomUUID } from 'node:crypto'
 import { z } from 'zod'
 import { SquadError } from '../../contract/errors.ts'
 import * as input from '../../contract/inputs.ts'
@@ -9,9 +9,8 @@ import { notify } from '../../orchestrator/notices.ts'
 import { impactOf } from '../preflight/impact.ts'
 import { inspect, refuseErrors, type Inspection } from '../preflight/preflight.ts'
 import { startRun } from '../runs/compile.ts'
-import { runsOf } from '../runs/store.ts'
-import { stampOf } from './commands.ts'
-import { checksOf, getSquadPlan, isApproved, lockRevision, updatePlan, type PlanRow } from './store.ts'
+import { currentRun } from '../runs/store.ts'
+import { clearanceOf, getSquadPlan, isApproved, lockRevision, stampOf, updatePlan, type PlanRow } from './store.ts'
 
 // The person's two decisions: to approve a revision, and to run it.
 
@@ -19,9 +18,9 @@ const CONFIRMATION_MS = 120_000
 
 const Stamp = z.strictObject({ id: input.numericId, revision: z.number().int() })
 
-export const refreshCatalog = ({ host }: View) => host.refreshCatalog()
+const refreshCatalog = ({ host }: View) => host.refreshCatalog()
 
-const acceptedIn = (view: View, row: PlanRow) => JSON.parse(checksOf(view, row).accepted) as string[]
+const acceptedIn = (view: View, row: PlanRow) => JSON.parse(clearanceOf(view, row).accepted) as string[]
 
 export function runPreflight(tx: Tx, row: PlanRow): Preflight {
   const { errors, warnings } = inspect(tx, row)
@@ -30,7 +29,7 @@ export function runPreflight(tx: Tx, row: PlanRow): Preflight {
 }
 
 function savedPreflight(view: View, row: PlanRow): Preflight {
-  const { preflight } = checksOf(view, row)
+  const { preflight } = clearanceOf(view, row)
   if (preflight !== null) return JSON.parse(preflight) as Preflight
   throw new SquadError('conflict', `Revision ${row.revision} has not been through preflight. Run that first.`)
 }
@@ -48,7 +47,7 @@ function recheck(view: View, row: PlanRow): Inspection {
 
 function readyToRun(view: View, row: PlanRow): Inspection {
   if (!isApproved(view, row)) throw new SquadError('conflict', `Revision ${row.revision} has not been approved.`)
-  const twin = runsOf(view, row.id).find(({ state, revision }) => state === 'running' || revision === row.revision)
+  const twin = currentRun(view, row)
   if (twin) {
     const next = twin.state === 'running' ? 'is still running' : 'has already run. To repeat it, save it as a recipe'
     throw new SquadError('conflict', `Revision ${twin.revision} of plan ${row.id} ${next}.`)
@@ -93,7 +92,7 @@ interface Confirmation {
   expires_at: number
 }
 
-const digest = (value: unknown) => createHash('sha256').update(JSON.stringify(value)).digest('hex')
+const digest = (value: unknown) => hash('sha256', JSON.stringify(value))
 
 export const planConfirm = defineCommand({
   name: 'plan_confirm',
@@ -121,7 +120,7 @@ export const planRun = defineCommand({
   before: refreshCatalog,
   run(tx, { id, revision, confirmation }) {
     const row = getSquadPlan(tx, id, revision)
-    const saved = JSON.parse(checksOf(tx, row).confirmation ?? 'null') as Confirmation | null
+    const saved = JSON.parse(clearanceOf(tx, row).confirmation ?? 'null') as Confirmation | null
     if (saved?.token !== digest(confirmation) || tx.now > saved.expires_at)
       throw new SquadError('forbidden', 'That confirmation has been used or has expired. Look at the impact again.')
     const inspection = readyToRun(tx, row)

@@ -1,15 +1,13 @@
 import { z } from 'zod'
 import { SquadError } from '../../contract/errors.ts'
 import * as input from '../../contract/inputs.ts'
-import { PLAN_LIMITS } from '../../contract/plan-graph.ts'
-import { objective, PlanFields, type Plan } from '../../contract/plans.ts'
+import { objective, PlanFields } from '../../contract/plans.ts'
 import { defineCommand } from '../../engine/define.ts'
-import { parseInput } from '../../engine/execute.ts'
 import { paragraphs } from '../../engine/text.ts'
 import type { Tx } from '../../engine/types.ts'
 import { record } from '../../engine/writes.ts'
 import { notify } from '../../orchestrator/notices.ts'
-import { getRun, planOf, runsOf } from '../runs/store.ts'
+import { runsOf } from '../runs/store.ts'
 import { adviceFor, DRAFT_HELP } from './help.ts'
 import {
   createPlan,
@@ -18,6 +16,7 @@ import {
   PLANS,
   readPlan,
   revisePlan,
+  stampOf,
   updatePlan,
   type PlanRow,
 } from './store.ts'
@@ -27,8 +26,6 @@ export const Draft = z.strictObject({
   revision: z.number().int().optional(),
   ...PlanFields.shape,
 })
-
-export const stampOf = ({ id, revision }: PlanRow) => ({ id, revision })
 
 export function saveDraft(tx: Tx, { id, revision, ...fields }: z.output<typeof Draft>): PlanRow {
   if (id === undefined) return createPlan(tx, fields)
@@ -97,59 +94,6 @@ export const planDelete = defineCommand({
     tx.db.run('DELETE FROM plans WHERE id = ?', id)
     record(tx, 'plan.deleted')
     if (row.updated_by === 'orchestrator') notify(tx, { text: `The person deleted plan ${id}. Do not draft it again.` })
-    return { id }
-  },
-})
-
-/** A link to the board would name an unrelated task in another squad. */
-function withoutBoardLinks(plan: Plan): Plan {
-  const keys = new Set(plan.tasks.map(({ key }) => key))
-  const inPlan = (links: string[]) => links.filter((link) => keys.has(link))
-  const tasks = plan.tasks.map((task) => ({ ...task, blocked_by: inPlan(task.blocked_by), after: inPlan(task.after) }))
-  return { ...plan, tasks }
-}
-
-export const recipeSave = defineCommand({
-  name: 'recipe_save',
-  description: 'Keep the plan of a finished run as a recipe, for any squad.',
-  callers: ['person'],
-  input: z.strictObject({ run: input.numericId, name: input.name }),
-  run(tx, { run: runId, name }) {
-    const { db } = tx
-    const run = getRun(tx, runId)
-    getSquadPlan(tx, run.plan_id)
-    if (run.state === 'running') throw new SquadError('conflict', 'Only a plan whose run is over can be a recipe.')
-    if (db.get('SELECT 1 FROM plan_recipes WHERE name = ?', name))
-      throw new SquadError('conflict', `There is already a recipe called "${name}". Use another name.`)
-    if (Number(db.value('SELECT count(*) FROM plan_recipes')) >= PLAN_LIMITS.recipes)
-      throw new SquadError('limit_reached', `Squad keeps at most ${PLAN_LIMITS.recipes} recipes. Delete one.`)
-    const plan = withoutBoardLinks(planOf(tx, run))
-    record(tx, 'plan.recipe_saved')
-    return { id: db.insert('plan_recipes', { name, task_count: plan.tasks.length, plan: JSON.stringify(plan) }) }
-  },
-})
-
-export const recipeUse = defineCommand({
-  name: 'recipe_use',
-  description: 'Make a new draft from a recipe. It needs preflight and approval like any other.',
-  callers: ['person'],
-  input: z.strictObject({ id: input.numericId }),
-  run(tx, { id }) {
-    const json = tx.db.value<string>('SELECT plan FROM plan_recipes WHERE id = ?', id)
-    if (json === undefined) throw new SquadError('not_found', `There is no recipe ${id}.`)
-    return stampOf(createPlan(tx, parseInput(PlanFields, JSON.parse(json))))
-  },
-})
-
-export const recipeDelete = defineCommand({
-  name: 'recipe_delete',
-  description: 'Delete a recipe.',
-  callers: ['person'],
-  input: z.strictObject({ id: input.numericId }),
-  run(tx, { id }) {
-    if (tx.db.run('DELETE FROM plan_recipes WHERE id = ?', id) === 0)
-      throw new SquadError('not_found', `There is no recipe ${id}.`)
-    record(tx, 'plan.recipe_deleted')
     return { id }
   },
 })

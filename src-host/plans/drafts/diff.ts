@@ -28,7 +28,7 @@ function compareAll<Item extends object>(
   )
 }
 
-export function changesBetween(before: Plan, after: Plan): PlanChange[] {
+function changesBetween(before: Plan, after: Plan): PlanChange[] {
   const settings = (plan: Plan) => ({ ...plan, roles: null, tasks: null })
   return [
     ...compare('plan', '', settings(before), settings(after)),

@@ -4,12 +4,12 @@ import { lines } from '../../engine/text.ts'
 // squad_plan's own description is short, because every request pays for it. The full shape is taught here.
 
 const TASK_FIELDS =
-  'key, title, description (the whole brief), blocked_by: [keys whose results it gets], after: [keys that only come first], write_scopes: [paths or globs; make those of parallel tasks disjoint], criteria: [text], checks: [{command}], risk: low|medium|high, output (what to hand back), output_schema (JSON Schema that its report must fit), budget, approval: true (the person must agree before it starts)'
+  'key, title, description (the whole brief), blocked_by: [keys whose results it gets], after: [keys that only come first], write_scopes: [paths or globs; make those of parallel tasks disjoint], criteria: [text], checks: [{command (must exit 0), covers: [numbers of the criteria that it proves, from 1]}], risk: low|medium|high, output (what to hand back), output_schema (JSON Schema that its report must fit), budget, approval: true (the person must agree before it starts)'
 const BUDGET = 'A budget is {tokens, requests, cost}, any of them.'
 
 export const DRAFT_HELP = lines(
   'draft: {objective, tasks, roles, criteria: [what success means], pattern: single|parallel|pipeline|build_review, aim: speed|cost|quality, budget, concurrency, timeout_minutes}. Only objective and tasks are needed. To change a plan, add its id and revision: each field you pass replaces the old one.',
-  `A task: {${TASK_FIELDS}, role}. Only title is needed. In place of role it may have assignee, project or persona, as in squad_task_create.`,
+  `A task: {${TASK_FIELDS}, review: person|orchestrator (who must accept it), role}. Only title is needed. In place of role it may have assignee, project or persona, as in squad_task_create.`,
   `A role: {name, responsibility, persona, project, access: read-only|write, model, preset, tools: [names], context: fresh (a new worker for each task) | kept (one worker, whose tasks take turns)}. Squad adds and closes these workers itself. ${BUDGET}`,
 )
 
@@ -22,7 +22,7 @@ export const ORCHESTRATOR_HELP = lines(
 
 export const OWNER_HELP = lines(
   `draft: {tasks, concurrency} saves your plan, replacing any earlier one; a task that you repeat unchanged is not done twice. A task: {do: self|delegate, ${TASK_FIELDS}}. Only title and do are needed. ${BUDGET}`,
-  'A delegated task goes to a new helper with your model, tools and access, who knows nothing but its brief. A self task comes back to you as a task of its own.',
+  "A delegated task goes to a new helper with your model, tools and access, who knows nothing but its brief, so repeat the mission's boundaries there. A self task comes back to you as a task of its own.",
   'authorise: {revision} starts that revision and ends your turn. Squad runs the tasks, and sends you the mission again once all are done.',
   'verify: {accept: [keys], reject: {key: "what must change"}} judges delegated tasks. A rejected one is done again.',
   'show: {} reads the plan, and {key} one task.',

@@ -17,8 +17,8 @@ export interface PlanRow {
   updated_at: number
 }
 
-/** JSON that holds for one revision, and that any edit voids. */
-interface Checks {
+/** How far a revision has come towards running, as JSON. Any edit voids it. */
+interface Clearance {
   confirmation: string | null
   accepted: string
   preflight: string | null
@@ -38,6 +38,8 @@ export const BLANK: Plan = {
   roles: [],
   tasks: [],
 }
+
+export const stampOf = ({ id, revision }: PlanRow) => ({ id, revision })
 
 export function getPlan({ db, squad }: View, id: number, expectedRevision?: number): PlanRow {
   const row = db.get<PlanRow>(`${PLANS} WHERE squad_id = ? AND id = ?`, squad.id, id)
@@ -70,11 +72,11 @@ export function readPlan({ db }: View, { id, revision }: Pick<PlanRow, 'id' | 'r
   return json === undefined ? BLANK : (JSON.parse(json) as Plan)
 }
 
-export function checksOf({ db }: View, { id }: PlanRow): Checks {
-  return db.get('SELECT confirmation, accepted, preflight FROM plans WHERE id = ?', id) as Checks
+export function clearanceOf({ db }: View, { id }: PlanRow): Clearance {
+  return db.get('SELECT confirmation, accepted, preflight FROM plans WHERE id = ?', id) as Clearance
 }
 
-export function updatePlan(tx: Tx, row: PlanRow, event: string, changes: Partial<PlanRow & Checks> = {}): void {
+export function updatePlan(tx: Tx, row: PlanRow, event: string, changes: Partial<PlanRow & Clearance> = {}): void {
   const values = { ...changes, updated_at: tx.now }
   tx.db.update('plans', { id: row.id }, values)
   Object.assign(row, values)
@@ -121,11 +123,8 @@ export function createPlan(tx: Tx, fields: PlanFields, missionTask: number | nul
 
 export function withFields(before: Plan, fields: PlanFields): Plan {
   const plan: Plan = { ...before, ...fields, tasks: fields.tasks ? linkTasks(fields.tasks) : before.tasks }
-  refuseTwins(
-    'roles',
-    'name',
-    plan.roles.map(({ name }) => name),
-  )
+  const roleNames = plan.roles.map(({ name }) => name)
+  refuseTwins('roles', 'name', roleNames)
   return plan
 }
 

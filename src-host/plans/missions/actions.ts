@@ -1,13 +1,11 @@
 import { z } from 'zod'
 import { amendTask, requeueTask } from '../../board/actions.ts'
 import { blockedBy, createTasks } from '../../board/create.ts'
-import { reviewDeadEnds } from '../../board/dead-ends.ts'
-import { prerequisiteIds, setPrerequisites } from '../../board/dependencies.ts'
 import { getTask, updateTask } from '../../board/tasks.ts'
 import { refuseTwins } from '../../board/twins.ts'
 import { SquadError } from '../../contract/errors.ts'
 import * as input from '../../contract/inputs.ts'
-import { PLAN_LIMITS, upstreamOf } from '../../contract/plan-graph.ts'
+import { PLAN_LIMITS } from '../../contract/plan-graph.ts'
 import { Budget, objective, PlanFields, scopes } from '../../contract/plans.ts'
 import { Terms } from '../../contract/review.ts'
 import type { Report } from '../../contract/task.ts'
@@ -17,23 +15,18 @@ import { listed, oneLine, paragraphs } from '../../engine/text.ts'
 import type { Tx } from '../../engine/types.ts'
 import { callingWorker, endTurn, getWorker } from '../../roster/workers.ts'
 import type { Attempt, Task } from '../../store/rows.ts'
-import { createPlan, isApproved, lockRevision, missionOf, revisePlan, type PlanRow } from '../drafts/store.ts'
-import { same } from '../preflight/casting.ts'
-import { inspect, refuseErrors, type Inspection } from '../preflight/preflight.ts'
-import { addItems, insertRun, limitsOf } from '../runs/compile.ts'
-import { cancelAll } from '../runs/follow.ts'
+import { createPlan, missionOf, revisePlan, type PlanRow } from '../drafts/store.ts'
+import { isSameName } from '../preflight/casting.ts'
 import {
   getRun,
+  hasTasks,
   IS_OPEN,
   itemOf,
   itemsOf,
-  planOf,
   runUnder,
   setBudget,
   staffOf,
-  tasksOf,
   updateItem,
-  updateRun,
   type Run,
 } from '../runs/store.ts'
 import { listItems, unverifiedItems } from './owner.ts'
@@ -80,7 +73,7 @@ export function giveMission(
   return { id: createPlan(tx, { objective: goal, criteria: draft.criteria ?? [], budget }, task.id).id, task: task.id }
 }
 
-interface Held {
+export interface Held {
   row: PlanRow
   mission: Task
   attempt: Attempt
@@ -113,91 +106,13 @@ export function draftMission(tx: Tx, { tasks, concurrency = null }: z.output<typ
 }
 
 /** Hands the mission in for now. `awaitItems` takes that report, once the turn is over. */
-function waitForItems(tx: Tx, { mission, attempt }: Held, run: Run, summary: string): boolean {
-  if (attempt.task_id !== mission.id || tasksOf(tx, run, IS_OPEN, 1).length === 0) return false
+export function waitForItems(tx: Tx, { mission, attempt }: Held, run: Run, summary: string): boolean {
+  if (attempt.task_id !== mission.id || !hasTasks(tx, run, IS_OPEN)) return false
   dropNudges(tx, attempt)
   const report: Report = { status: 'done', summary, artifacts: [] }
   updateAttempt(tx, attempt, { report: JSON.stringify(report), report_state: 'saved' })
   endTurn(tx)
   return true
-}
-
-/** The items that a new revision leaves as they are: unchanged, and building only on such items. */
-function unchangedItems(tx: Tx, run: Run, { plan, graph }: Inspection): Map<string, number> {
-  const before = new Map(planOf(tx, run).tasks.map((task) => [task.key, JSON.stringify(task)]))
-  const after = new Map(plan.tasks.map((task) => [task.key, task]))
-  const ids = new Map(
-    itemsOf(tx, run, "t.status NOT IN ('failed', 'cancelled')").map((item) => [item.key, item.task_id]),
-  )
-  const kept = new Map<string, number>()
-  for (const key of graph.waves.flat()) {
-    const [task, id] = [after.get(key), ids.get(key)]
-    const isSame = task && before.get(key) === JSON.stringify(task) && upstreamOf(task).every((link) => kept.has(link))
-    if (isSame && id !== undefined) kept.set(key, id)
-  }
-  return kept
-}
-
-function replaceItems(tx: Tx, { row, mission }: Held, run: Run, inspection: Inspection): Map<string, number> {
-  const kept = unchangedItems(tx, run, inspection)
-  const keptIds = new Set(kept.values())
-  const dropped = tasksOf(tx, run, 'i.key IS NOT NULL').filter(({ id }) => !keptIds.has(id))
-  const droppedIds = dropped.map(({ id }) => id)
-  setPrerequisites(
-    tx,
-    mission,
-    prerequisiteIds(tx, mission.id).filter((id) => !droppedIds.includes(id)),
-  )
-  cancelAll(
-    tx,
-    dropped.filter(({ status }) => status !== 'done' && status !== 'cancelled'),
-  )
-  for (const id of droppedIds) updateItem(tx, id, { superseded: 1 })
-  reviewDeadEnds(tx, droppedIds)
-  updateRun(tx, run, 'reauthorised', { revision: row.revision, ...limitsOf(tx.now, inspection.plan) })
-  return kept
-}
-
-/** An authorised revision runs again only for tasks that failed or were cancelled, once the others are over. */
-function refuseRerun(tx: Tx, run: Run): void {
-  const has = (condition: string) => tasksOf(tx, run, condition, 1).length > 0
-  const already = `Revision ${run.revision} is already authorised`
-  if (has(IS_OPEN)) throw new SquadError('conflict', `${already}, and Squad runs it. Go on with your current task.`)
-  if (has("i.key IS NOT NULL AND t.status != 'done'")) return
-  throw new SquadError(
-    'conflict',
-    `${already}, and its tasks are done. To redo one, use "reject" in the action "verify".`,
-  )
-}
-
-export function authorise(tx: Tx, revision: number): string {
-  const held = heldMission(tx)
-  const { row, mission } = held
-  if (revision !== row.revision)
-    throw new SquadError(
-      'stale_revision',
-      `Your plan is at revision ${row.revision}, not ${revision}. Authorise that one.`,
-    )
-  const earlier = runUnder(tx, mission.id)
-  if (earlier && isApproved(tx, row)) refuseRerun(tx, earlier)
-  const inspection = inspect(tx, row)
-  refuseErrors(inspection)
-  const { plan, casts } = inspection
-  const kept = earlier ? replaceItems(tx, held, earlier, inspection) : new Map<string, number>()
-  const run = earlier ?? insertRun(tx, row, plan, mission.id)
-  lockRevision(tx, row)
-  addItems(
-    tx,
-    run,
-    plan,
-    casts.filter(({ task }) => !kept.has(task.key)),
-    kept,
-  )
-  const items = itemsOf(tx, run, 'i.key IS NOT NULL').map(({ task_id }) => task_id)
-  setPrerequisites(tx, mission, [...prerequisiteIds(tx, mission.id), ...items])
-  updateTask(tx, mission, 'planned')
-  const said = `Authorised revision ${revision} of the mission's plan, with ${casts.length} tasks.`
-  return waitForItems(tx, held, run, said) ? `${said} Your turn ends here.` : `${said} Go on with your current task.`
 }
 
 export const Verdicts = z.strictObject({
@@ -213,7 +128,7 @@ export function verify(tx: Tx, { accept, reject }: z.output<typeof Verdicts>): s
   const done = itemsOf(tx, run, "t.status = 'done'")
   const idOf = (ref: input.TaskRef) => {
     const item = done.find(
-      ({ key, task_id }) => same(String(ref), key ?? '') || String(ref).replace('#', '') === String(task_id),
+      ({ key, task_id }) => isSameName(String(ref), key ?? '') || String(ref).replace('#', '') === String(task_id),
     )
     if (item) return item.task_id
     const keys = listItems(done) || 'none'

@@ -14,7 +14,7 @@ import { findWorker } from '../../roster/workers.ts'
 import type { Task, Worker } from '../../store/rows.ts'
 import { OWNER_HELP } from '../drafts/help.ts'
 import { isApproved, missionOf, type PlanRow } from '../drafts/store.ts'
-import { getRun, IS_OPEN, itemsOf, runUnder, staffOf, tasksOf, type Item, type Run } from '../runs/store.ts'
+import { getRun, hasTasks, IS_OPEN, itemsOf, runUnder, staffOf, tasksOf, type Item, type Run } from '../runs/store.ts'
 
 // A mission is one task that its owner works on twice: to plan it, and to verify and report it. In between it waits
 // for its items like any task for its prerequisites, and so holds no slot, worker or scope.
@@ -32,7 +32,7 @@ export function missionState(view: View, row: PlanRow): MissionState {
   const run = runUnder(view, Number(row.mission_task))
   if (row.task_count === 0) return 'needs_plan'
   if (!run || !isApproved(view, row)) return 'needs_authorisation'
-  return tasksOf(view, run, IS_OPEN, 1).length > 0 ? 'running' : 'verifying'
+  return hasTasks(view, run, IS_OPEN) ? 'running' : 'verifying'
 }
 
 export function runOfHelper(view: View, worker: Worker | undefined): Run | undefined {
@@ -97,8 +97,9 @@ export function refuseEarlyReport(view: View, task: Task): void {
 /** Takes over the owner's report for as long as there is more to do or to verify. */
 export function awaitItems(tx: Tx, task: Task, { report }: Submission): boolean {
   const run = report && runUnder(tx, task.id)
-  if (!run?.is_mission || tasksOf(tx, run, IS_OPEN, 1).length + unverifiedItems(tx, run).length + task.unmet === 0)
-    return false
+  if (!run?.is_mission) return false
+  const isOver = task.unmet === 0 && !hasTasks(tx, run, IS_OPEN) && unverifiedItems(tx, run).length === 0
+  if (isOver) return false
   const attempt = activeAttempt(tx, task.id)
   if (attempt) stopAttempt(tx, attempt, 'done')
   requeueTask(tx, task)

@@ -3,7 +3,7 @@ import { asksAbout, getAsk, openAsks, optionsOf } from '../../asks/asks.ts'
 import { passToPerson } from '../../asks/escalation.ts'
 import { cancelTask } from '../../board/actions.ts'
 import { createTasks } from '../../board/create.ts'
-import { getTask, isFinished, textsOf, updateTask } from '../../board/tasks.ts'
+import { frontPosition, getTask, isFinished, textsOf, updateTask } from '../../board/tasks.ts'
 import { clip, lines, paragraphs, quote } from '../../engine/text.ts'
 import type { Tx, View } from '../../engine/types.ts'
 import { findWorker } from '../../roster/workers.ts'
@@ -55,11 +55,9 @@ function putToOwner(tx: Tx, ask: Ask): void {
   const owner = run && findWorker(tx, getTask(tx, run.task_id).assignee ?? '')
   if (!run || !owner) return passToPerson(tx, ask)
   const title = `Answer ${ask.asker} on #${ask.task_id}`
-  const [task] = createTasks(tx, [{ title, description: briefOf(ask), assignee: owner.name, priority: 'urgent' }]) as [
-    Task,
-  ]
-  const first = Number(tx.db.value('SELECT min(position) FROM tasks WHERE squad_id = ?', tx.squad.id))
-  updateTask(tx, task, 'reordered', { position: Math.ceil(first) - 1 })
+  const draft = { title, description: briefOf(ask), assignee: owner.name, priority: 'urgent' } as const
+  const [task] = createTasks(tx, [draft]) as [Task]
+  updateTask(tx, task, 'reordered', { position: frontPosition(tx) })
   setParent(tx, task.id, run.task_id)
   tx.db.insert('plan_questions', { squad_id: tx.squad.id, task_id: task.id, ask_id: ask.id, mission_task: run.task_id })
 }

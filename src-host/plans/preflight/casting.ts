@@ -35,7 +35,7 @@ export interface Cast {
 
 type Place = Omit<Cast, 'task' | 'scopes'>
 
-export const same = (one: string, other: string | undefined) => one.toLowerCase() === other?.toLowerCase()
+export const isSameName = (one: string, other: string | undefined) => one.toLowerCase() === other?.toLowerCase()
 export const toolsOf = ({ tools }: Pick<Worker, 'tools'>) => JSON.parse(tools ?? 'null') as string[] | null
 
 export function placeOf(worker: Worker): Place {
@@ -67,7 +67,7 @@ export class Caster {
 
   #place(task: PlanTask): Place | undefined {
     const tasks = [task.key]
-    const role = this.#roles.find(({ name }) => same(name, task.role ?? task.assignee ?? task.persona))
+    const role = this.#roles.find(({ name }) => isSameName(name, task.role ?? task.assignee ?? task.persona))
     if (task.do)
       return this.#findings.error('invalid', { tasks, message: '"do" is only for a mission\'s plan. Leave it out.' })
     if (task.role !== undefined && !role)

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import { SquadError } from '../../contract/errors.ts'
 import type { Finding, FindingCode, Preflight } from '../../contract/plans.ts'
 
@@ -31,12 +31,5 @@ export class Findings implements Preflight {
 function add(findings: Finding[], code: FindingCode, { message, subject = '', tasks = [] }: Draft): void {
   const twin = findings.find((known) => known.message === message)
   if (twin) twin.tasks = [...new Set([...twin.tasks, ...tasks])]
-  else
-    findings.push({
-      id: createHash('sha256').update(message).digest('hex').slice(0, 12),
-      code,
-      message,
-      subject,
-      tasks,
-    })
+  else findings.push({ id: hash('sha256', message).slice(0, 12), code, message, subject, tasks })
 }

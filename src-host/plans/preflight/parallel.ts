@@ -14,17 +14,11 @@ class Order {
   constructor(tasks: readonly PlanTask[], { waves }: Graph) {
     const upstream = new Map(tasks.map((task) => [task.key, upstreamOf(task)]))
     for (const [index, key] of waves.flat().entries()) {
-      this.#bits.set(key, 1n << BigInt(index))
-      const links = upstream.get(key) ?? []
-      this.#before.set(
-        key,
-        links.reduce((all, link) => all | (this.#before.get(link) ?? 0n), this.maskOf([key])),
-      )
+      const bit = 1n << BigInt(index)
+      const before = (upstream.get(key) ?? []).reduce((all, link) => all | (this.#before.get(link) ?? 0n), bit)
+      this.#bits.set(key, bit)
+      this.#before.set(key, before)
     }
-  }
-
-  maskOf(keys: readonly string[]): bigint {
-    return keys.reduce((all, key) => all | (this.#bits.get(key) ?? 0n), 0n)
   }
 
   /** The tasks of either list that are neither before nor after some task of the other. */
@@ -51,10 +45,13 @@ function foldersAbove(root: string): string[] {
 
 /** Warns of tasks that the graph lets run together, but that will have to take turns. */
 export function checkParallelTasks(findings: Findings, casts: readonly Cast[], graph: Graph): void {
-  const order = new Order(
-    casts.map(({ task }) => task),
-    graph,
-  )
+  const tasks = casts.map(({ task }) => task)
+  const order = new Order(tasks, graph)
+  checkScopes(findings, casts, order)
+  checkKeptRoles(findings, casts, order)
+}
+
+function checkScopes(findings: Findings, casts: readonly Cast[], order: Order): void {
   const claims = casts
     .filter(({ access }) => access === 'write')
     .flatMap((cast) => scopeRoots(cast.project, cast.scopes).map((root) => ({ root, cast })))
@@ -76,6 +73,9 @@ export function checkParallelTasks(findings: Findings, casts: readonly Cast[], g
     const message = `${listed(tasks)} could run together, but their write scopes overlap in ${subject === '.' ? 'the whole folder' : subject}. Order them, or narrow their scopes.`
     findings.warn('overlap', { tasks, subject, message })
   }
+}
+
+function checkKeptRoles(findings: Findings, casts: readonly Cast[], order: Order): void {
   const kept = Map.groupBy(
     casts.filter(({ hire }) => hire?.kept),
     ({ name }) => name,

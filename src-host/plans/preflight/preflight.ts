@@ -7,7 +7,7 @@ import { clip, lines, listed } from '../../engine/text.ts'
 import type { View } from '../../engine/types.ts'
 import { findWorker } from '../../roster/workers.ts'
 import { readPlan, type PlanRow } from '../drafts/store.ts'
-import { Caster, same, type Cast } from './casting.ts'
+import { Caster, isSameName, type Cast } from './casting.ts'
 import { Findings } from './findings.ts'
 import { missionCaster } from './mission-casting.ts'
 import { compileSchema } from './output-schema.ts'
@@ -70,9 +70,9 @@ function checkTerms(view: View, findings: Findings, task: PlanTask): void {
     findings.error('invalid', { tasks, message: 'A check covers a criterion that the task does not have.' })
   if (
     review &&
-    !same('person', review) &&
-    !same('orchestrator', review) &&
-    (!findWorker(view, review) || same(review, assignee))
+    !isSameName('person', review) &&
+    !isSameName('orchestrator', review) &&
+    (!findWorker(view, review) || isSameName(review, assignee))
   ) {
     const message = `"${review}" can't review it. Name person, orchestrator or another worker; for a role to review, add a task.`
     findings.error('unknown_worker', { tasks, subject: review, message })

@@ -12,7 +12,7 @@ import { getRun, setBudget, setParent, type Run } from './store.ts'
 
 // A plan becomes ordinary tasks under one parent. The dispatcher runs them like any others.
 
-export const bullets = (heading: string, items: readonly string[]) =>
+const bullets = (heading: string, items: readonly string[]) =>
   items.length > 0 && lines(heading, ...items.map((item) => `- ${item}`))
 
 export function limitsOf(now: number, { concurrency, timeout_minutes }: Plan) {

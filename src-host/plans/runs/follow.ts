@@ -17,6 +17,7 @@ import { releaseStaff, staffRun } from './staff.ts'
 import {
   getRun,
   hasRunsOrStaff,
+  hasTasks,
   IS_OPEN,
   itemOf,
   liveRuns,
@@ -61,12 +62,12 @@ function endIfOver(tx: Tx, run: Run): void {
   if (run.is_mission) return
   const hold = { code: 'plan_run', plan: run.plan_id } as const
   if (parent.hold !== JSON.stringify(hold)) parkTask(tx, parent, hold)
-  if (tasksOf(tx, run, IS_OPEN, 1).length > 0) return
+  if (hasTasks(tx, run, IS_OPEN)) return
   const undone = tasksOf(tx, run, "t.status != 'done'").map(({ id }) => id)
   // A failed task may yet be retried.
   if (undone.some((id) => findAsk(tx, taskFailed, String(id)))) return
   end(tx, run, undone.length > 0 ? 'incomplete' : 'done')
-  if (tasksOf(tx, run, "t.status = 'done'", 1).length === 0) return cancelTask(tx, parent)
+  if (!hasTasks(tx, run, "t.status = 'done'")) return cancelTask(tx, parent)
   const text = lines(`The run of plan ${run.plan_id} is over.`, undone.length > 0 && `Not done: ${taskList(undone)}.`)
   completeTask(tx, parent, { text, by: 'squad' })
   askSignOff(tx, run)

@@ -20,30 +20,34 @@ const Request = z.strictObject({
 })
 type Request = z.output<typeof Request>
 
-const as = (change: RecoveryEffect['change'], tasks: readonly Task[]): RecoveryEffect[] =>
+type Change = RecoveryEffect['change']
+
+const changing = (change: Change, tasks: readonly Task[]): RecoveryEffect[] =>
   tasks.map(({ id, title }) => ({ task: id, title, change }))
 
 const isUnderWay = (view: View, task: Task) => task.status === 'review' || activeAttempt(view, task.id) !== undefined
 const isLeft = (task: Task) => !isFinished(task) || task.status === 'failed'
 
+/** Undefined for an action on one task. */
 function runEffects(view: View, run: Run, action: Recovery): RecoveryEffect[] | undefined {
+  const card = getTask(view, run.task_id)
   const tasks = tasksOf(view, run)
-  if (action === 'cancel_pending')
-    return as(
-      'cancel',
-      tasks.filter((task) => !isFinished(task) && !isUnderWay(view, task)),
-    )
-  if (action === 'stop_running')
-    return as(
-      'stop',
-      tasks.filter((task) => activeAttempt(view, task.id)),
-    )
-  if (action === 'resume') {
-    const parked = tasks.filter(({ status }) => status === 'backlog')
-    return [...as('extend', run.timed_out ? [getTask(view, run.task_id)] : []), ...as('redo', parked)]
+  const those = (change: Change, test: (task: Task) => boolean) => changing(change, tasks.filter(test))
+  switch (action) {
+    case 'cancel_pending':
+      return those('cancel', (task) => !isFinished(task) && !isUnderWay(view, task))
+    case 'stop_running':
+      return those('stop', (task) => activeAttempt(view, task.id) !== undefined)
+    case 'resume':
+      return [
+        ...changing('extend', run.timed_out ? [card] : []),
+        ...those('redo', ({ status }) => status === 'backlog'),
+      ]
+    case 'cancel_run':
+      return changing('cancel', [card, ...tasks].filter(isLeft))
+    default:
+      return undefined
   }
-  if (action === 'cancel_run') return as('cancel', [getTask(view, run.task_id), ...tasks].filter(isLeft))
-  return undefined
 }
 
 /** Everything in the run that builds on the task, directly or not. */
@@ -56,10 +60,8 @@ function builtOn(view: View, run: Run, task: Task): Task[] {
 }
 
 function waitingFor(view: View, task: Task): RecoveryEffect[] {
-  return as(
-    'wait',
-    downstreamOf(view, task.id, LIMITS.tasksPerCall).map((id) => getTask(view, id)),
-  )
+  const waiting = downstreamOf(view, task.id, LIMITS.tasksPerCall).map((id) => getTask(view, id))
+  return changing('wait', waiting)
 }
 
 function effectsOf(view: View, { run: runId, action, task: taskId }: Request): RecoveryEffect[] {
@@ -68,13 +70,13 @@ function effectsOf(view: View, { run: runId, action, task: taskId }: Request): R
   if (whole) return whole
   const task = tasksOf(view, run).find(({ id }) => id === taskId)
   if (!task) throw new SquadError('not_found', `"${action}" needs a "task": the id of one of the run's tasks.`)
-  if (action === 'stop') return isFinished(task) ? [] : [...as('stop', [task]), ...waitingFor(view, task)]
-  if (action === 'cancel') return isLeft(task) ? [...as('cancel', [task]), ...waitingFor(view, task)] : []
-  if (action === 'retry') return [...as('redo', [task]), ...waitingFor(view, task)]
+  if (action === 'stop') return isFinished(task) ? [] : [...changing('stop', [task]), ...waitingFor(view, task)]
+  if (action === 'cancel') return isLeft(task) ? [...changing('cancel', [task]), ...waitingFor(view, task)] : []
+  if (action === 'retry') return [...changing('redo', [task]), ...waitingFor(view, task)]
   const behind = builtOn(view, run, task)
   const hasBegun = (next: Task) => next.status === 'done' || next.status === 'failed' || isUnderWay(view, next)
   const unbegun = behind.filter((next) => !hasBegun(next) && !isFinished(next))
-  return [...as('redo', [task, ...behind.filter(hasBegun)]), ...as('wait', unbegun)]
+  return [...changing('redo', [task, ...behind.filter(hasBegun)]), ...changing('wait', unbegun)]
 }
 
 export const recoveryQuery = defineQuery({

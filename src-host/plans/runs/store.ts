@@ -3,7 +3,7 @@ import type { Budget, Plan, RunState } from '../../contract/plans.ts'
 import type { Tx, View } from '../../engine/types.ts'
 import { record } from '../../engine/writes.ts'
 import type { Flag, Task, Worker } from '../../store/rows.ts'
-import { readPlan } from '../drafts/store.ts'
+import { readPlan, type PlanRow } from '../drafts/store.ts'
 
 export interface Run {
   id: number
@@ -68,6 +68,11 @@ export function runsOf({ db }: View, planId: number): Run[] {
   return db.all('SELECT * FROM plan_runs WHERE plan_id = ? ORDER BY revision DESC', planId)
 }
 
+/** The run of the plan's newest revision, or an earlier one that is still going. */
+export function currentRun(view: View, row: PlanRow): Run | undefined {
+  return runsOf(view, row.id).find(({ state, revision }) => state === 'running' || revision === row.revision)
+}
+
 export function liveRuns({ db, squad }: View): Run[] {
   return db.all("SELECT * FROM plan_runs INDEXED BY live_runs WHERE squad_id = ? AND state = 'running'", squad.id)
 }
@@ -102,8 +107,12 @@ export function itemsOf({ db }: View, run: Run, condition = 'TRUE', limit = -1):
   return db.all(`SELECT ${ITEM} ${IN_RUN} AND ${condition} LIMIT ?`, run.id, limit)
 }
 
-export function tasksOf({ db }: View, run: Run, condition = 'TRUE', limit = -1): Task[] {
-  return db.all(`SELECT t.* ${IN_RUN} AND ${condition} LIMIT ?`, run.id, limit)
+export function tasksOf({ db }: View, run: Run, condition = 'TRUE'): Task[] {
+  return db.all(`SELECT t.* ${IN_RUN} AND ${condition}`, run.id)
+}
+
+export function hasTasks({ db }: View, run: Run, condition: string): boolean {
+  return db.get(`SELECT 1 ${IN_RUN} AND ${condition}`, run.id) !== undefined
 }
 
 export function updateItem({ db, squad }: Tx, taskId: number, changes: Partial<Item>): void {

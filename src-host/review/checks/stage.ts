@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises'
-import { dirname, join, relative, resolve, sep } from 'node:path'
-import { REVIEW_LIMITS, type Evidence } from '../../contract/review.ts'
+import { dirname, join } from 'node:path'
+import { REVIEW_LIMITS, type Check, type Evidence } from '../../contract/review.ts'
 import type { Access } from '../../contract/squad.ts'
 import { activeAttempt } from '../../dispatch/attempts.ts'
 import { isWithin } from '../../engine/paths.ts'
@@ -8,16 +8,18 @@ import { listed } from '../../engine/text.ts'
 import type { View } from '../../engine/types.ts'
 import { findWorker, openWorkers } from '../../roster/workers.ts'
 import type { Task } from '../../store/rows.ts'
-import { dossierOf, scopeTest, type Dossier } from '../dossier.ts'
+import { dossierOf, type Dossier } from '../dossier.ts'
+import { ownFileTest, scopeTest, sourceOf } from '../files.ts'
 import { snapshot, snapshotsOf } from '../git/snapshots.ts'
-import { changedFiles, changedPaths, mergeBase, patchOf, stillMarked, treeOf, type Source } from '../git/trees.ts'
+import { changedFiles, changedPaths, mergeBase, patchOf, stillMarked, treeOf } from '../git/trees.ts'
 import { onBench, resetBench } from '../isolation/bench.ts'
-import { commitWork, currentTree, folderIn, holderOf, uncommittable } from '../isolation/checkouts.ts'
-import { openRepository } from '../isolation/repository.ts'
-import { afterChecks, couldNotCheck } from '../pipeline.ts'
+import { commitWork, currentTree, folderIn, holderOf, uncommittable, type Checkout } from '../isolation/checkouts.ts'
+import { openRepository, type Repository } from '../isolation/repository.ts'
+import { afterChecks } from '../pipeline.ts'
 import { roundEffect } from '../rounds.ts'
 import { checksFor } from '../rules.ts'
-import { artifactFaults, runChecks } from './evidence.ts'
+import { artifactFaults, runChecks, type Sandbox } from './evidence.ts'
+import { couldNotCheck } from './failures.ts'
 
 export type Findings = Pick<Dossier, 'base' | 'head' | 'files' | 'fileCount' | 'outside'> & { evidence: Evidence }
 
@@ -29,21 +31,6 @@ export interface Diff {
 
 /** More paths than this would not fit on a command line. */
 const MOST_PATHS = 200
-
-export async function sourceOf(view: View, task: Task, { isolated }: Dossier): Promise<Source> {
-  return isolated ? openRepository(view, task.project) : snapshotsOf(view, task.project)
-}
-
-/** In a shared folder, the files that are the task's own: its scopes, and whatever else it is known to have changed. */
-export function ownFileTest(task: Task, { submission, outside }: Dossier): (path: string) => boolean {
-  const inScope = scopeTest(task)
-  const reported = (submission?.report?.artifacts ?? []).map((path) => projectPath(task, path))
-  const named = new Set([...outside, ...reported])
-  return (path) => inScope(path) || named.has(path)
-}
-
-export const projectPath = ({ project }: Task, path: string): string =>
-  relative(project, resolve(project, path)).replaceAll(sep, '/')
 
 /** A check may write only where its author could, or for the orchestrator's own work where a writer has been allowed. */
 function accessFor(view: View, task: Task, { submission }: Dossier): Access {
@@ -82,41 +69,56 @@ async function inspectInPlace(view: View, task: Task, dossier: Dossier, signal: 
   return { base, head, outside, evidence, ...listFiles(files) }
 }
 
+type Proof = Pick<Evidence, 'runs' | 'faults' | 'fingerprint'>
+
+async function checkInCheckout(
+  view: View,
+  repository: Repository,
+  checkout: Checkout,
+  { submission }: Dossier,
+  checks: Check[],
+  sandbox: Omit<Sandbox, 'folder'>,
+): Promise<Proof> {
+  const folder = folderIn(checkout, repository)
+  const faults = [
+    ...artifactFaults(folder, submission),
+    ...(await uncommittable(repository, checkout, submission?.report?.artifacts ?? [])),
+  ]
+  const runs = await runChecks(view, checks, { ...sandbox, folder })
+  return { runs, faults, fingerprint: await currentTree(repository, checkout) }
+}
+
+async function checkOnBench(
+  view: View,
+  repository: Repository,
+  commit: string,
+  checks: Check[],
+  signal: AbortSignal,
+): Promise<Proof> {
+  const runs = await onBench(view, repository, commit, checks, signal)
+  await resetBench(view, repository, signal)
+  return { runs, faults: [], fingerprint: await treeOf(repository.git, commit) }
+}
+
 async function inspectBranch(view: View, task: Task, dossier: Dossier, signal: AbortSignal): Promise<Findings> {
   const repository = await openRepository(view, task.project)
-  const { git } = repository
   const head = await commitWork(view, repository, task)
-  const marked = await stillMarked(git, head, dossier.conflicts)
-  const base = await mergeBase(git, await repository.squadTip(), head)
+  const base = await mergeBase(repository.git, await repository.squadTip(), head)
   const files = await changedFiles(repository, base, head)
   const checks = checksFor(view, task, { ...dossier, fileCount: files.length })
-  const holder = activeAttempt(view, task.id) && holderOf(view, task)
-  const faults = [
-    ...(holder ? artifactFaults(folderIn(holder, repository), dossier.submission) : []),
-    ...(holder ? await uncommittable(repository, holder, dossier.submission?.report?.artifacts ?? []) : []),
-    ...(marked.length > 0 ? [`Conflict markers remain in ${listed(marked, 20)}.`] : []),
-  ]
   // Once the attempt is over, the author's checkout may be given another task at any moment.
-  const runs = holder
-    ? await runChecks(view, checks, {
-        folder: folderIn(holder, repository),
+  const holder = activeAttempt(view, task.id) && holderOf(view, task)
+  const proof = holder
+    ? await checkInCheckout(view, repository, holder, dossier, checks, {
         access: accessFor(view, task, dossier),
         signal,
       })
-    : await onBench(view, repository, head, checks, signal)
-  const fingerprint = holder ? await currentTree(repository, holder) : await treeOf(git, head)
-  if (!holder) await resetBench(view, repository, signal)
+    : await checkOnBench(view, repository, head, checks, signal)
+  const marked = await stillMarked(repository.git, head, dossier.conflicts)
+  if (marked.length > 0) proof.faults.push(`Conflict markers remain in ${listed(marked, 20)}.`)
   const inScope = scopeTest(task)
-  return {
-    base,
-    head,
-    ...listFiles(files),
-    outside: files
-      .map(({ path }) => path)
-      .filter((path) => !inScope(path))
-      .slice(0, REVIEW_LIMITS.filesListed),
-    evidence: { at: Date.now(), on: 'work', fingerprint, commit: head, runs, faults },
-  }
+  const outside = files.flatMap(({ path }) => (inScope(path) ? [] : path)).slice(0, REVIEW_LIMITS.filesListed)
+  return { base, head, ...listFiles(files), outside, evidence: { at: Date.now(), on: 'work', commit: head, ...proof } }
 }
 
 async function writeDiff(view: View, task: Task, dossier: Dossier): Promise<Diff | undefined> {

@@ -3,11 +3,11 @@ import type { Effect, Tx, View } from '../../engine/types.ts'
 import { enqueue, record } from '../../engine/writes.ts'
 import type { Task } from '../../store/rows.ts'
 import { dossierOf, saveDossier, type Dossier } from '../dossier.ts'
+import { ownFileTest } from '../files.ts'
 import { snapshot, snapshotsOf } from '../git/snapshots.ts'
 import { changedPaths, treeOf } from '../git/trees.ts'
 import { currentTree, holderOf } from '../isolation/checkouts.ts'
 import { openRepository } from '../isolation/repository.ts'
-import { ownFileTest } from './stage.ts'
 
 const SWEEP_EVERY_MS = 10_000
 /** Older evidence is compared only when somebody opens it. */

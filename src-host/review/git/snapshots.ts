@@ -36,7 +36,7 @@ async function withoutLargeFiles(git: Git, folder: string, paths: string[]): Pro
   const small: string[] = []
   const standIns: string[] = []
   let copied = 0
-  const sort = async (path: string) => {
+  const classify = async (path: string) => {
     const file = Buffer.concat([Buffer.from(folder + sep), Buffer.from(path, 'latin1')])
     const { size = 0, mtimeMs = 0 } = (await lstat(file).catch(() => undefined)) ?? {}
     if (size > LARGEST_COPY_BYTES) return standIns.push(`160000 ${hash('sha1', `${size} ${mtimeMs}`)}\t${path}\0`)
@@ -44,7 +44,7 @@ async function withoutLargeFiles(git: Git, folder: string, paths: string[]): Pro
     return small.push(path)
   }
   for (let at = 0; at < paths.length; at += STATS_AT_ONCE)
-    await Promise.all(paths.slice(at, at + STATS_AT_ONCE).map(sort))
+    await Promise.all(paths.slice(at, at + STATS_AT_ONCE).map(classify))
   if (copied > MOST_COPIED_BYTES) throw new Error('Too much to copy.')
   if (standIns.length > 0)
     await git(['update-index', '-z', '--index-info'], { input: standIns.join(''), encoding: 'latin1' })
