@@ -14,22 +14,31 @@ const SWEEP_EVERY_MS = 10_000
 const SWEPT_FOR_MS = 24 * 3_600_000
 const SWEPT_AT_ONCE = 50
 
-type Snapshots = Map<string, Promise<string | null>>
+interface Checked {
+  task: Task
+  dossier: Dossier
+}
 
-async function hasChanged(view: View, task: Task, dossier: Dossier, snapshots: Snapshots): Promise<boolean> {
-  const checked = String(dossier.evidence?.fingerprint)
-  if (dossier.isolated) {
-    const repository = await openRepository(view, task.project)
-    const holder = holderOf(view, task)
-    const tree = holder
-      ? await currentTree(repository, holder)
-      : await treeOf(repository.git, String(await repository.tip(String(dossier.branch?.name))))
-    // The checkout may have gone to another task while it was being read.
-    return tree !== checked && holder?.name === holderOf(view, task)?.name
-  }
-  if (!snapshots.has(task.project)) snapshots.set(task.project, snapshot(view, task.project))
-  const tree = await snapshots.get(task.project)
-  return !!tree && (await changedPaths(snapshotsOf(view, task.project), checked, tree)).some(ownFileTest(task, dossier))
+async function hasBranchChanged(view: View, { task, dossier }: Checked): Promise<boolean> {
+  const repository = await openRepository(view, task.project)
+  const holder = holderOf(view, task)
+  const tree = holder
+    ? await currentTree(repository, holder)
+    : await treeOf(repository.git, String(await repository.tip(String(dossier.branch?.name))))
+  // The checkout may have gone to another task while it was being read.
+  return tree !== dossier.evidence?.fingerprint && holder?.name === holderOf(view, task)?.name
+}
+
+/** Of these tasks' files alone. A log that kept growing would otherwise be copied at every sweep. */
+function snapshotFor(view: View, project: string, all: Checked[]): Promise<string | null> {
+  const tests = all.map(({ task, dossier }) => ownFileTest(task, dossier))
+  return snapshot(view, project, (path) => tests.some((isOwn) => isOwn(path)))
+}
+
+async function haveFilesChanged(view: View, { task, dossier }: Checked, tree: string | null): Promise<boolean> {
+  if (tree === null) return false
+  const changed = await changedPaths(snapshotsOf(view, task.project), String(dossier.evidence?.fingerprint), tree)
+  return changed.some(ownFileTest(task, dossier))
 }
 
 function canGoStale({ db, squad }: View, taskId: number): boolean {
@@ -37,21 +46,29 @@ function canGoStale({ db, squad }: View, taskId: number): boolean {
   return db.get(sql, squad.id, taskId) !== undefined
 }
 
+function saveStale(tx: Tx, { task: { id }, dossier }: Checked): void {
+  if (!canGoStale(tx, id) || dossierOf(tx, id).evidence?.at !== dossier.evidence?.at) return
+  const task = getTask(tx, id)
+  saveDossier(tx, task, { standing: 'stale' })
+  // A new revision refuses an accept that was based on what the card said before.
+  if (task.status === 'review') updateTask(tx, task, 'stale')
+  else record(tx, 'task.stale', { project: task.project, task_id: id })
+}
+
 /** Marks the evidence of each task stale if the files that it checked have changed since. */
 export async function markStale(view: View, taskIds: number[]): Promise<void> {
-  const snapshots: Snapshots = new Map()
-  for (const id of taskIds) {
-    if (!canGoStale(view, id)) continue
-    const dossier = dossierOf(view, id)
-    if (!(await hasChanged(view, getTask(view, id), dossier, snapshots).catch(() => false))) continue
-    view.core.transact(view.squad.id, (tx) => {
-      if (!canGoStale(tx, id) || dossierOf(tx, id).evidence?.at !== dossier.evidence?.at) return
-      const task = getTask(tx, id)
-      saveDossier(tx, task, { standing: 'stale' })
-      // A new revision refuses an accept that was based on what the card said before.
-      if (task.status === 'review') updateTask(tx, task, 'stale')
-      else record(tx, 'task.stale', { project: task.project, task_id: id })
-    })
+  const all = taskIds
+    .filter((id) => canGoStale(view, id))
+    .map((id) => ({ task: getTask(view, id), dossier: dossierOf(view, id) }))
+  for (const [project, group] of Map.groupBy(all, ({ task }) => task.project)) {
+    const inPlace = group.filter(({ dossier }) => !dossier.isolated)
+    const tree = inPlace.length > 0 ? await snapshotFor(view, project, inPlace) : null
+    for (const checked of group) {
+      const hasChanged = checked.dossier.isolated
+        ? hasBranchChanged(view, checked)
+        : haveFilesChanged(view, checked, tree)
+      if (await hasChanged.catch(() => false)) view.core.transact(view.squad.id, (tx) => saveStale(tx, checked))
+    }
   }
 }
 

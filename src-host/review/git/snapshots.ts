@@ -18,15 +18,19 @@ export function snapshotsOf(view: View, project: string): Source {
   return { git: sealedGit({ gitDir: gitDirOf(view, project) }), prefix: '' }
 }
 
-/** The tree of the folder as it is now. Null if git is missing, or the folder is unreadable or too large. */
-export function snapshot(view: View, project: string): Promise<string | null> {
+/**
+ * The tree of the folder as it is now, though a file that is not `wanted` may be as it was before. Null if git is
+ * missing, or the folder is unreadable or too large.
+ */
+export function snapshot(view: View, project: string, wanted?: (path: string) => boolean): Promise<string | null> {
+  const isWanted = (raw: string) => wanted?.(Buffer.from(raw, 'latin1').toString()) ?? true
   const gitDir = gitDirOf(view, project)
   const index = join(gitDir, 'index')
   const git = sealedGit({ gitDir }, { root: project, index })
   return inTurn(gitDir, async () => {
     await makeGitDir(gitDir)
     await unlock(index)
-    return writeTree(git, (paths) => withoutLargeFiles(git, project, paths))
+    return writeTree(git, (paths) => withoutLargeFiles(git, project, paths.filter(isWanted)))
   }).catch(() => null)
 }
 

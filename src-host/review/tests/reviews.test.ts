@@ -1,4 +1,6 @@
+import { globSync } from 'node:fs'
 import { expect, test } from 'vitest'
+import { summaryOf } from '../dossier.ts'
 import { reviewQuery } from '../queries.ts'
 import { openShop } from './shop.ts'
 
@@ -71,4 +73,22 @@ test('checks that passed on rejected work verify nothing about what replaces it'
   shop.write('cy', 'second')
   await shop.person('task_update', { id: 1, action: 'complete' })
   expect(await criteria()).toMatchObject([{ verified: false }])
+})
+
+test('watching evidence copies no file that it does not rest on', async () => {
+  const shop = await openShop()
+  await shop.create({ assignee: 'cy', write_scopes: ['答案'], checks: [{ command: 'exit 0' }] })
+  await shop.report('cy')
+  const stored = () => globSync('snapshots/*/objects/??/*', { cwd: shop.world.folder }).length
+  async function edit(file) {
+    shop.write('cy', file)
+    // One tick queues the sweep, and a later one runs it.
+    await shop.rest()
+    await shop.pass(60_000).then(shop.rest)
+    return summaryOf(shop.world.view, 1).standing
+  }
+  const before = stored()
+  expect(await edit('server.log')).toBe('passed')
+  expect(stored()).toBe(before)
+  expect(await edit('答案')).toBe('stale')
 })
