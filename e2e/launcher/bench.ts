@@ -1,6 +1,4 @@
 /** `npm run bench`: measures Squad on real DSH with a scripted model, and prints each figure beside its target. */
-import { existsSync } from 'node:fs'
-import { resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import { LIMITS } from '../../src-host/contract/limits.ts'
 import { campaign, fleet } from '../bench/campaign.ts'
@@ -11,7 +9,7 @@ import { panel } from '../bench/panel.ts'
 import { describeRun, format, publish } from '../bench/report.ts'
 import { scale } from '../bench/scale.ts'
 import makeTemplateHome from '../harness/global-setup.ts'
-import { wholeNumber } from './options.ts'
+import { existingPath, orUsage, wholeNumber } from './options.ts'
 
 const SECTIONS: Record<string, Section> = { campaign, fleet, scale, extremes, features, panel }
 
@@ -37,25 +35,16 @@ function readArguments() {
   const unknown = positionals.find((name) => !Object.hasOwn(SECTIONS, name))
   if (unknown !== undefined) throw new Error(`There is no section "${unknown}".`)
   if (values.write && positionals.length > 0) throw new Error('--write replaces all the figures, so name no section.')
-  const rival = values.rival === undefined ? undefined : resolve(process.env.INIT_CWD ?? '', values.rival)
-  if (rival !== undefined && !existsSync(rival)) throw new Error(`There is no file ${rival}.`)
   return {
     sections: Object.entries(SECTIONS).filter(([name]) => positionals.length === 0 || positionals.includes(name)),
     write: values.write,
-    rival,
+    rival: values.rival === undefined ? undefined : existingPath(values.rival),
     rounds: Math.max(1, wholeNumber('rounds', values.rounds, 100)),
     largest: Math.max(1000, wholeNumber('largest', values.largest, LIMITS.tasksPerSquad)),
   }
 }
 
-let options
-try {
-  options = readArguments()
-} catch (error) {
-  console.error(`${(error as Error).message}\n\n${USAGE}`)
-  process.exit(1)
-}
-
+const options = orUsage(USAGE, readArguments)
 await makeTemplateHome()
 const results: string[] = []
 for (const [name, run] of options.sections) {

@@ -1,3 +1,4 @@
+import { existsSync, realpathSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
@@ -24,14 +25,32 @@ export interface Options {
   paceMs: number
 }
 
+/** npm runs scripts in the package's folder; INIT_CWD is where the person typed the command. */
+const typedPath = (path: string) => resolve(process.env.INIT_CWD ?? '', path)
+
+export function existingPath(typed: string): string {
+  const path = typedPath(typed)
+  if (!existsSync(path)) throw new Error(`${path} does not exist.`)
+  return realpathSync(path)
+}
+
+/** Reads a command's arguments. If `read` throws, prints why with the usage, and exits. */
+export function orUsage<Value>(usage: string, read: () => Value): Value {
+  try {
+    return read()
+  } catch (error) {
+    console.error(`${(error as Error).message}\n\n${usage}`)
+    process.exit(1)
+  }
+}
+
 export function wholeNumber(flag: string, text: string, max: number): number {
   if (/^\d+$/.test(text) && Number(text) <= max) return Number(text)
   throw new Error(`--${flag} takes a whole number from 0 to ${max}, not "${text}".`)
 }
 
-function parse(args: string[], env: NodeJS.ProcessEnv): Options {
+export function readOptions(): Options {
   const { values } = parseArgs({
-    args,
     options: {
       port: { type: 'string', default: DEFAULT_PORT },
       home: { type: 'string' },
@@ -41,22 +60,13 @@ function parse(args: string[], env: NodeJS.ProcessEnv): Options {
     },
   })
   if (values.home === '') throw new Error('--home takes a folder.')
-  const isDemo = !env.DEEPSEEK_API_KEY?.trim()
+  const isDemo = !process.env.DEEPSEEK_API_KEY?.trim()
   return {
     port: wholeNumber('port', values.port, 65_535),
-    // npm runs scripts in the package's folder; INIT_CWD is where the person typed the command.
-    home: resolve(env.INIT_CWD ?? '', values.home ?? join(homedir(), '.dsh-squad', isDemo ? 'demo' : 'home')),
+    home: typedPath(values.home ?? join(homedir(), '.dsh-squad', isDemo ? 'demo' : 'home')),
     open: !values['no-open'],
     help: values.help,
     isDemo,
     paceMs: wholeNumber('pace', values.pace, 60_000),
-  }
-}
-
-export function readOptions(args: string[], env: NodeJS.ProcessEnv): Options {
-  try {
-    return parse(args, env)
-  } catch (error) {
-    throw new Error(`${(error as Error).message}\n\n${USAGE}`, { cause: error })
   }
 }

@@ -3,7 +3,7 @@ import open from 'open'
 import { prepareDemo } from '../demo/demo.ts'
 import { DshProcess, freePort } from '../harness/process.ts'
 import { prepareHome } from './home.ts'
-import { readOptions, USAGE } from './options.ts'
+import { orUsage, readOptions, USAGE } from './options.ts'
 
 async function claimPort(port: number): Promise<number> {
   try {
@@ -15,7 +15,7 @@ async function claimPort(port: number): Promise<number> {
 }
 
 async function start(): Promise<number> {
-  const options = readOptions(process.argv.slice(2), process.env)
+  const options = orUsage(USAGE, readOptions)
   if (options.help) {
     console.log(USAGE)
     return 0
