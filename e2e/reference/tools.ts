@@ -20,8 +20,16 @@ function section(command: Command): string {
     `Callers: ${command.callers.join(', ')}.`,
     command.exclusive && 'It does not overlap other calls of its step.',
     command.personOnly?.length && `Only the person, by route, can pass ${command.personOnly.map(code).join(', ')}.`,
+    command.unlisted?.length && `Accepted, but not in the model's schema: ${command.unlisted.map(code).join(', ')}.`,
   ]
-  return blocks(`## squad_${command.name}`, command.description, notes.filter(Boolean).join(' '), fields(command.input))
+  const variant = command.forOrchestrator && `The orchestrator reads instead: ${command.forOrchestrator.description}`
+  return blocks(
+    `## squad_${command.name}`,
+    command.description,
+    variant,
+    notes.filter(Boolean).join(' '),
+    fields(command.input),
+  )
 }
 
 export function toolsPage(features: readonly Feature[]): string {
