@@ -1,16 +1,17 @@
 import type { ReactNode } from 'react'
-import { createStore } from 'zustand/vanilla'
 import { createStream } from './api/stream.ts'
 import { SQUAD_TOOLS, ToolCard } from './chat/ToolCard.tsx'
 import { connectDsh, fillSlot, toolUseOf, type ClientContext } from './dsh/client.ts'
 import { DshProvider } from './dsh/context.ts'
+import { addMainPanel, createSeat } from './dsh/seat.ts'
 import { mountStyles } from './dsh/styles.ts'
 import { Lazy } from './entry/Lazy.tsx'
 import { createPanelLoader } from './entry/load-panel.ts'
 import { text } from './entry/locales.ts'
 import { NewAsks } from './entry/new-asks.tsx'
-import { PanelSeat, type Destination, type Seat } from './entry/PanelSeat.tsx'
-import { SidebarEntry } from './entry/SidebarEntry.tsx'
+import { PanelSeat } from './entry/PanelSeat.tsx'
+import { FooterButton, RowCount, RowIcon } from './entry/SidebarEntry.tsx'
+import type { Destination } from './shell/destinations.ts'
 import { Boundary } from './ui/Boundary.tsx'
 
 export { inject } from './dsh/client.ts'
@@ -28,15 +29,15 @@ function mount(ctx: ClientContext): void {
   const dsh = connectDsh(ctx)
   const stream = createStream()
   const loader = createPanelLoader()
-  const seat = createStore<Seat>(() => ({ size: null }))
+  const seat = createSeat<Destination>(ctx)
   ctx.effect(mountStyles)
   ctx.effect(stream.open)
   ctx.effect(() => loader.unload)
 
   // Opening the panel tries again, and shows the failure.
   const preload = () => void loader.load().catch(() => {})
-  const show = (destination: Destination) => seat.setState(({ size }) => ({ size: size ?? 'dock', destination }))
-  const showAsks = (squad: string) => show({ asksOf: squad })
+  const showAsks = (squad: string) => seat.show({ asksOf: squad })
+  const label = () => text[dsh.language.get()].squad
 
   const inSlot = (content: ReactNode) => (
     <Boundary>
@@ -44,8 +45,14 @@ function mount(ctx: ClientContext): void {
     </Boundary>
   )
   fillSlot(ctx, 'sidebar.footer.action', ({ wide }) =>
-    inSlot(<SidebarEntry wide={wide} seat={seat} stream={stream} preload={preload} />),
+    inSlot(<FooterButton wide={wide} seat={seat} stream={stream} preload={preload} />),
   )
+  addMainPanel(ctx, seat, {
+    label,
+    Page: () => inSlot(<PanelSeat inMain seat={seat} stream={stream} load={loader.load} />),
+    Icon: ({ size }) => inSlot(<RowIcon size={size} seat={seat} stream={stream} />),
+    Count: () => inSlot(<RowCount stream={stream} />),
+  })
   fillSlot(ctx, 'shell.overlay', () =>
     inSlot(
       <>
@@ -58,14 +65,14 @@ function mount(ctx: ClientContext): void {
     ctx,
     'settings.section',
     () => inSlot(<Lazy load={loader.load}>{({ Settings }) => <Settings dsh={dsh} stream={stream} />}</Lazy>),
-    { order: 60, label: () => text[dsh.language.get()].squad },
+    { order: 60, label },
   )
   for (const key of SQUAD_TOOLS) {
     fillSlot(
       ctx,
       'tool.call.toolview',
       ({ sessionId: chat, block }) =>
-        inSlot(<ToolCard call={toolUseOf(key, block)} onOpen={(subject) => show({ chat, subject })} />),
+        inSlot(<ToolCard call={toolUseOf(key, block)} onOpen={(subject) => seat.show({ chat, subject })} />),
       { key },
     )
   }

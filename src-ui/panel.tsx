@@ -6,16 +6,17 @@ import { queryClient } from './api/queries.ts'
 import type { Stream } from './api/stream.ts'
 import type { Dsh } from './dsh/client.ts'
 import { DshProvider } from './dsh/context.ts'
-import type { Destination } from './entry/PanelSeat.tsx'
 import { FEATURES } from './features.ts'
 import { SettingsPage } from './settings/SettingsPage.tsx'
 import { FeaturesProvider } from './shell/Contributions.tsx'
+import type { Destination } from './shell/destinations.ts'
 import { LayoutProvider, type PanelLayout } from './shell/navigation.ts'
 import css from './shell/shell.module.css'
 import { Shell } from './shell/Shell.tsx'
 import { useWidth } from './ui/hooks.ts'
 import { Toasts } from './ui/toasts.tsx'
 
+export { CoveredChat } from './dsh/CoveredChat.ts'
 export { mountStyles } from './dsh/styles.ts'
 
 const COMPACT_BELOW = 640

@@ -1,7 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { ComponentType } from 'react'
 import { parentOf, type ChatSources } from './chats.ts'
-import { closeDrawer, currentChatIn, onPanelChange, showChat, type Navigation } from './forks.ts'
+import { currentChatIn, showChat, type Navigation } from './forks.ts'
 import type { Observable, Source } from './observable.ts'
 
 export type Language = 'en' | 'zh'
@@ -22,13 +22,13 @@ export interface Dsh {
   /** For `useChatList`. Only the panel lists chats, so that code stays out of the script that every page loads. */
   chatSources: ChatSources
   openChat: (sessionId: string) => void
-  onPanelChange: (listener: () => void) => () => void
-  /** Puts the sidebar away, if it is a drawer over the page. */
-  closeDrawer: () => void
 }
 
 interface SlotProps {
   'sidebar.footer.action': { wide: boolean }
+  'sidebar.panellist': { size: number }
+  'sidebar.panellist.trailing': object
+  main: object
   'shell.overlay': object
   'settings.section': object
   'tool.call.toolview': { sessionId: string; block: ToolBlock }
@@ -42,6 +42,8 @@ interface ToolBlock {
   isError?: boolean
 }
 
+type Undo = () => void
+
 interface SlotOptions {
   key?: string
   order?: number
@@ -53,12 +55,14 @@ export type ClientContext = Pick<Context, 'effect'> &
   Navigation &
   ChatSources & {
     slots: {
-      inject(name: string, register: () => () => void): void
-      register<Props>(options: SlotOptions & { name: string; id?: string }, component: ComponentType<Props>): () => void
+      inject(name: string, register: () => Undo[]): Undo
+      register<Props>(options: SlotOptions & { name: string; id?: string }, component: ComponentType<Props>): Undo
     }
     locale: Source<{ active: string }>
     sessions: { refreshSubagents?(parent: string): Promise<void> }
   }
+
+export const PLUGIN_ID = 'dsh-squad'
 
 export const inject = ['slots', 'locale', 'sessions']
 
@@ -81,8 +85,6 @@ export function connectDsh(ctx: ClientContext): Dsh {
       if (parent && sessions.refreshSubagents) void sessions.refreshSubagents(parent).then(() => open(sessionId))
       else open(sessionId)
     },
-    onPanelChange: (listener) => onPanelChange(ctx, listener),
-    closeDrawer: () => closeDrawer(ctx),
   }
 }
 
@@ -95,12 +97,17 @@ export function toolUseOf(tool: string, { argsRaw, call, content, isError }: Too
   }
 }
 
+/** Fills a slot for as long as the page declares it, and keeps `alongside` in effect for that time. */
 export function fillSlot<Name extends keyof SlotProps>(
   ctx: ClientContext,
   name: Name,
   component: ComponentType<SlotProps[Name]>,
   options: SlotOptions = {},
-): void {
-  const identity = options.key ? {} : { id: 'dsh-squad' }
-  ctx.slots.inject(name, () => ctx.slots.register({ name, ...identity, ...options }, component))
+  alongside = (): Undo[] => [],
+): Undo {
+  const identity = options.key ? {} : { id: PLUGIN_ID }
+  return ctx.slots.inject(name, () => [
+    ctx.slots.register({ name, ...identity, ...options }, component),
+    ...alongside(),
+  ])
 }

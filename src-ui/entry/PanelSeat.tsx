@@ -1,47 +1,49 @@
-import { useCallback } from 'react'
-import { useStore, type StoreApi } from 'zustand'
+import { useCallback, useLayoutEffect } from 'react'
+import { useStore } from 'zustand'
 import type { Stream } from '../api/stream.ts'
-import type { Subject } from '../chat/describe-call.ts'
 import { useDsh } from '../dsh/context.ts'
-import { Frame, type PanelSize } from '../dsh/Frame.tsx'
+import { Frame } from '../dsh/Frame.tsx'
+import { belongsInMain, type PanelSize, type Seat } from '../dsh/seat.ts'
+import type { Destination } from '../shell/destinations.ts'
 import { useText } from '../ui/text.ts'
 import { Lazy } from './Lazy.tsx'
 import type { PanelBundle } from './load-panel.ts'
 import { text } from './locales.ts'
-import { ENTRY_ID } from './SidebarEntry.tsx'
-
-/** Where a link from outside the panel leads: to something that a chat names, or to a squad's asks. */
-export type Destination = { chat: string; subject: Subject } | { asksOf: string }
-
-export interface Seat {
-  /** Null while the panel is closed. */
-  size: PanelSize | null
-  destination?: Destination
-}
+import { focusEntry } from './SidebarEntry.tsx'
 
 interface PanelSeatProps {
-  seat: StoreApi<Seat>
+  /** Whether this is DSH's main slot, and not its overlay. */
+  inMain?: boolean
+  seat: Seat<Destination>
   stream: Stream
   load: () => Promise<PanelBundle>
 }
 
-export function PanelSeat({ seat, stream, load }: PanelSeatProps) {
+export function PanelSeat({ inMain = false, seat, stream, load }: PanelSeatProps) {
   const t = useText(text)
   const dsh = useDsh()
-  const { size, destination } = useStore(seat)
+  const state = useStore(seat.state)
+  const { size, destination, restored } = state
+  // Being drawn is the one sign of being chosen that every version gives.
+  useLayoutEffect(() => (inMain ? seat.enterMain() : undefined), [inMain, seat])
   const resize = useCallback(
     (next: PanelSize | null) => {
-      seat.setState({ size: next, destination: undefined })
-      if (!next) document.getElementById(ENTRY_ID)?.focus()
+      seat.resize(next)
+      if (!next) focusEntry()
     },
     [seat],
   )
   const dock = useCallback(() => resize('dock'), [resize])
-  if (!size) return null
+  if (!size || inMain !== belongsInMain(state)) return null
   return (
-    <Frame size={size} label={t.squad} onNavigate={dock}>
+    <Frame size={size} inMain={inMain} label={t.squad} takesFocus={!restored}>
       <Lazy load={load} onClose={() => resize(null)}>
-        {({ Panel }) => <Panel dsh={dsh} stream={stream} size={size} resize={resize} destination={destination} />}
+        {({ Panel, CoveredChat }) => (
+          <>
+            <Panel dsh={dsh} stream={stream} size={size} resize={resize} destination={destination} />
+            {size === 'workbench' && !inMain && <CoveredChat dsh={dsh} onNavigate={dock} />}
+          </>
+        )}
       </Lazy>
     </Frame>
   )

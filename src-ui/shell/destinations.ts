@@ -1,12 +1,15 @@
 import { useEffect } from 'react'
 import type { Membership } from '../../src-host/contract/chats.ts'
 import { request } from '../api/http.ts'
-import type { Destination } from '../entry/PanelSeat.tsx'
+import type { Subject } from '../chat/describe-call.ts'
 import { INBOX_VIEW } from '../inbox/index.ts'
 import { showInPane } from '../panes/layout.ts'
 import { useErrorMessage } from '../ui/format.ts'
 import { toast } from '../ui/toasts.tsx'
 import { showSquad, showTask, showView, useNavigation } from './navigation.ts'
+
+/** Where a link from outside the panel leads: to something that a chat names, or to a squad's asks. */
+export type Destination = { chat: string; subject: Subject } | { asksOf: string }
 
 /** Goes where a card or a notification leads. A refusal shows as a toast. */
 export function useGoTo(): (destination: Destination) => void {

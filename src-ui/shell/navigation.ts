@@ -2,7 +2,7 @@ import type { ReactElement } from 'react'
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
 import { useDsh } from '../dsh/context.ts'
-import type { PanelSize } from '../dsh/Frame.tsx'
+import type { PanelSize } from '../dsh/seat.ts'
 import { requiredContext } from '../ui/required-context.ts'
 
 interface Navigation {
