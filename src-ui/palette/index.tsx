@@ -1,6 +1,7 @@
 import { Command, X } from 'lucide-react'
 import { useEffect, useLayoutEffect, useRef } from 'react'
 import { tinykeys } from 'tinykeys'
+import { isDesktop } from '../dsh/forks.ts'
 import type { Feature } from '../shell/feature.ts'
 import { closeDialog, showDialog, useCompact, useLayout, useNavigation } from '../shell/navigation.ts'
 import { IconButton } from '../ui/Button.tsx'
@@ -13,7 +14,8 @@ import { text } from './locales.ts'
 import css from './palette.module.css'
 import { Palette, Sheet } from './Palette.tsx'
 
-const OPEN_KEYS = '$mod+k'
+/** Desktop keeps the shorter one for its own search, and never passes it to the page. */
+const OPEN_KEYS = isDesktop() ? '$mod+Shift+k' : '$mod+k'
 const FIELDS = 'input:not([type="checkbox"]), textarea, select, [contenteditable], [role="combobox"]'
 
 const openPalette = () => showDialog(<Palette />)
@@ -29,7 +31,7 @@ function Shortcuts() {
     function ignore({ target, repeat, isComposing, key, ctrlKey, metaKey }: KeyboardEvent): boolean {
       if (repeat || isComposing || !(target instanceof Element) || useNavigation.getState().dialog) return true
       if (!target.closest('[data-squad-size]') && !(covers && target === document.body)) return true
-      return target.matches(FIELDS) && !(key === 'k' && (ctrlKey || metaKey))
+      return target.matches(FIELDS) && !(key.toLowerCase() === 'k' && (ctrlKey || metaKey))
     }
     const handler = (keys: string) => (event: KeyboardEvent) => {
       event.preventDefault()
