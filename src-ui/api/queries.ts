@@ -1,6 +1,7 @@
 import { QueryClient, queryOptions, useQuery } from '@tanstack/react-query'
 import type { PersonaSummary } from '../../src-host/contract/personas.ts'
 import type { DefaultsView } from '../../src-host/contract/settings.ts'
+import type { BudgetsView } from '../../src-host/contract/spend.ts'
 import type { AskView, Catalog, Health, SquadView, WorkerView } from '../../src-host/contract/squad.ts'
 import type { TaskDetail } from '../../src-host/contract/task.ts'
 import { requiredContext } from '../ui/required-context.ts'
@@ -48,6 +49,7 @@ export const usePersonas = () =>
   useQuery({ ...routeQuery<{ items: PersonaSummary[] }>('personas', null), select: items })
 export const useRoster = () => useQuery({ ...rosterQuery(useSquadName()), select: items })
 export const useAsks = () => useQuery({ ...asksQuery(useSquadName()), select: items })
+export const useBudgets = () => useRoute<BudgetsView>('spend/budgets').data
 export const useTask = (id: number) => useQuery(taskQuery(useSquadName(), id))
 
 /** DSH's workspaces and models change without a Squad event, so each form reads them afresh. */

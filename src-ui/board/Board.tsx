@@ -7,7 +7,6 @@ import { Contributions } from '../shell/Contributions.tsx'
 import { showDialog, useCompact } from '../shell/navigation.ts'
 import { text as taskText } from '../task/locales.ts'
 import { NewTaskDialog } from '../task/task-dialogs.tsx'
-import { ImportTasksButton } from '../transfer/index.tsx'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Input, Segmented } from '../ui/fields.tsx'
 import { countOf } from '../ui/format.ts'
@@ -117,7 +116,7 @@ function Lanes({ workers }: { workers: WorkerView[] }) {
         <Button variant="primary" onClick={addWorker}>
           {t.firstWorker}
         </Button>
-        <ImportTasksButton />
+        <Contributions to="EmptyBoardButtons" props={{}} />
       </Empty>
     )
   }

@@ -1,18 +1,10 @@
 import { useEffect, useState } from 'react'
 import type { StreamMessage } from '../../src-host/contract/squad.ts'
 import type { Stream } from '../api/stream.ts'
+import { desktopNotifications } from '../ui/desktop-notifications.ts'
 import { useText } from '../ui/text.ts'
 import css from './entry.module.css'
 import { text } from './locales.ts'
-
-const PREFERENCE = 'dsh-squad:notify'
-
-/** The choice is kept in the browser, as its permission is. */
-export const desktopNotifications = {
-  permission: () => ('Notification' in window ? Notification.permission : 'denied'),
-  isOn: () => desktopNotifications.permission() === 'granted' && localStorage.getItem(PREFERENCE) === 'on',
-  turn: (on: boolean) => localStorage.setItem(PREFERENCE, on ? 'on' : 'off'),
-}
 
 /** Tells of each new ask: to screen readers, and on the desktop if the person has chosen that. */
 export function NewAsks({ stream, onOpen }: { stream: Stream; onOpen: (squad: string) => void }) {

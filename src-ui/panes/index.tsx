@@ -18,4 +18,5 @@ export const panes: Feature = {
   name: 'panes',
   views: [{ id: PANES_VIEW, label: localized('Chats', '对话'), order: 68, Component: Panes }],
   WorkerMenuItems: ShowInPane,
+  showWorker: (worker) => showInPane({ worker }),
 }

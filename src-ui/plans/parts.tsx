@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { Plan, PlanState } from '../../src-host/contract/plans.ts'
 import { QUANTITIES } from '../../src-host/contract/spend.ts'
-import { useAmounts } from '../spend/amounts.ts'
+import { useAmounts } from '../ui/amounts.ts'
 import { Chip } from '../ui/marks.tsx'
 import { useText } from '../ui/text.ts'
 import { text } from './locales.ts'

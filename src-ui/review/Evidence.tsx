@@ -1,10 +1,12 @@
 import { ChevronRight, CircleCheck, CircleDashed, RotateCw } from 'lucide-react'
-import type { CheckRun, ReviewDetail, Standing } from '../../src-host/contract/review.ts'
-import type { Card, TaskDetail } from '../../src-host/contract/task.ts'
+import type { CheckRun, ReviewDetail } from '../../src-host/contract/review.ts'
+import type { TaskDetail } from '../../src-host/contract/task.ts'
+import { text as taskText } from '../task/locales.ts'
+import { STANDING_TONES } from '../task/status.tsx'
 import { Button } from '../ui/Button.tsx'
 import { DrawerSection } from '../ui/dialogs.tsx'
 import { useActorName } from '../ui/format.ts'
-import { Chip, Verbatim, type Tone } from '../ui/marks.tsx'
+import { Chip, Verbatim } from '../ui/marks.tsx'
 import { Notice } from '../ui/states.tsx'
 import { useText } from '../ui/text.ts'
 import { useAction } from '../ui/toasts.tsx'
@@ -13,25 +15,7 @@ import { text } from './locales.ts'
 import css from './review.module.css'
 import { useReview } from './state.ts'
 
-const TONES: Record<Standing, Tone> = {
-  passed: 'green',
-  failed: 'red',
-  not_run: 'amber',
-  stale: 'amber',
-  overridden: 'amber',
-  unverified: 'neutral',
-}
 const PATHS_NAMED = 10
-
-export function EvidenceChips({ card: { evidence, outside_scope } }: { card: Card }) {
-  const t = useText(text)
-  return (
-    <>
-      {evidence && <Chip tone={TONES[evidence]}>{t.standing[evidence]}</Chip>}
-      {outside_scope && <Chip tone="amber">{t.outsideCount(outside_scope)}</Chip>}
-    </>
-  )
-}
 
 export function EvidenceSection({ task }: { task: TaskDetail }) {
   const t = useText(text)
@@ -64,7 +48,7 @@ export function Evidence({ task, review }: { task: TaskDetail; review: ReviewDet
   ].filter(Boolean)
   return (
     <>
-      {standing && standing !== 'passed' && <Notice tone={TONES[standing]}>{t.standingHint[standing]}</Notice>}
+      {standing && standing !== 'passed' && <Notice tone={STANDING_TONES[standing]}>{t.standingHint[standing]}</Notice>}
       {evidence?.faults.map((fault) => (
         <Verbatim key={fault}>{fault}</Verbatim>
       ))}
@@ -112,6 +96,7 @@ function Criterion({
   isStale,
 }: ReviewDetail['criteria'][number] & { isStale: boolean }) {
   const t = useText(text)
+  const { standing } = useText(taskText)
   const Icon = verified ? CircleCheck : CircleDashed
   const tone = !verified ? 'neutral' : isStale ? 'amber' : 'green'
   return (
@@ -121,7 +106,7 @@ function Criterion({
         {words}
         <p className={css.muted}>{checks.length > 0 ? <code>{checks.join(' · ')}</code> : t.uncovered}</p>
       </div>
-      <Chip tone={tone}>{!verified ? t.notVerified : isStale ? t.standing.stale : t.verified}</Chip>
+      <Chip tone={tone}>{!verified ? t.notVerified : isStale ? standing.stale : t.verified}</Chip>
     </li>
   )
 }
@@ -137,7 +122,7 @@ function Run({ run: { command, outcome, exit_code, timed_out, duration_ms, outpu
           {timed_out ? t.timedOut : t.exit(exit_code)} ·{' '}
           {t.seconds((duration_ms / 1000).toFixed(duration_ms < 1000 ? 2 : 1))}
         </span>
-        <Chip tone={TONES[outcome]}>{t.outcome[outcome]}</Chip>
+        <Chip tone={STANDING_TONES[outcome]}>{t.outcome[outcome]}</Chip>
       </summary>
       <pre tabIndex={0}>{output || t.noOutput}</pre>
     </details>

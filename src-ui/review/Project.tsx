@@ -2,6 +2,7 @@ import { Eraser, FolderGit2, GitMerge, Settings2 } from 'lucide-react'
 import type { ProjectView } from '../../src-host/contract/review.ts'
 import { useCommand } from '../api/commands.ts'
 import { closeDialog, showDialog } from '../shell/navigation.ts'
+import { ChecksField, toChecks, toDrafts } from '../task/ChecksField.tsx'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { FormDialog } from '../ui/dialogs.tsx'
 import { Checkbox, Field, Input } from '../ui/fields.tsx'
@@ -13,7 +14,6 @@ import { useText } from '../ui/text.ts'
 import { toast } from '../ui/toasts.tsx'
 import { text } from './locales.ts'
 import css from './review.module.css'
-import { ChecksField, toChecks, toDrafts } from './TermsFields.tsx'
 
 const TONES = { off: 'neutral', pending: 'blue', on: 'blue', in_place: 'amber' } as const
 

@@ -4,14 +4,6 @@ const count = (number: number, noun: string) => `${number} ${noun}${number === 1
 
 export const text = localized(
   {
-    standing: {
-      passed: 'Checks passed',
-      failed: 'Checks failed',
-      not_run: 'Could not check',
-      stale: 'Stale',
-      overridden: 'Overridden',
-      unverified: 'Unverified',
-    },
     standingHint: {
       passed: 'Squad ran its checks, and they passed.',
       failed: 'Squad ran its checks, and they failed.',
@@ -20,7 +12,6 @@ export const text = localized(
       overridden: 'You accepted it although its checks did not pass.',
       unverified: 'No check was run on it.',
     },
-    outsideCount: (files: number) => `${files} out of scope`,
     outsideScope: 'Out of scope',
     outsideFiles: (paths: string) => `Changed outside its write scopes: ${paths}`,
     openReview: 'View changes',
@@ -92,24 +83,10 @@ export const text = localized(
     criteria: 'Acceptance criteria',
     criteriaHint: 'One a line.',
     checks: 'Checks',
-    command: (number: number) => `Check ${number}`,
-    commandHint: 'A command that must exit with 0',
-    covers: (number: number) => `Criteria that check ${number} covers`,
-    coversHint: 'Covers 1, 2',
-    addCheck: 'Add a check',
-    removeCheck: (number: number) => `Remove check ${number}`,
     reviewer: 'Accepted by',
     reviewers: { nobody: 'Nobody: passing is enough', person: 'You', orchestrator: 'The orchestrator' },
   },
   {
-    standing: {
-      passed: '检查通过',
-      failed: '检查未通过',
-      not_run: '无法检查',
-      stale: '已过期',
-      overridden: '已放行',
-      unverified: '未验证',
-    },
     standingHint: {
       passed: '小队运行了检查，全部通过。',
       failed: '小队运行了检查，未能通过。',
@@ -118,7 +95,6 @@ export const text = localized(
       overridden: '检查未通过，但你接受了它。',
       unverified: '没有对它运行任何检查。',
     },
-    outsideCount: (files) => `${files} 个文件越界`,
     outsideScope: '越界',
     outsideFiles: (paths) => `修改了写入范围之外的文件：${paths}`,
     openReview: '查看改动',
@@ -189,12 +165,6 @@ export const text = localized(
     criteria: '验收标准',
     criteriaHint: '每行一条。',
     checks: '检查',
-    command: (number) => `检查 ${number}`,
-    commandHint: '退出码必须为 0 的命令',
-    covers: (number) => `检查 ${number} 覆盖的标准`,
-    coversHint: '覆盖 1, 2',
-    addCheck: '添加检查',
-    removeCheck: (number) => `删除检查 ${number}`,
     reviewer: '由谁接受',
     reviewers: { nobody: '无需审核，通过即可', person: '你', orchestrator: '协调者' },
   },

@@ -6,12 +6,11 @@ import { useStream } from '../api/live.ts'
 import { SquadNameProvider, SquadProvider, useHealth, useSquads } from '../api/queries.ts'
 import { useCurrentChat } from '../dsh/context.ts'
 import { HealthDialog, Problems } from '../health/Health.tsx'
-import { ImportSquadDialog } from '../transfer/ImportSquad.tsx'
-import { ImportSquadButton } from '../transfer/index.tsx'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Empty, Loaded, Notice } from '../ui/states.tsx'
 import { useText } from '../ui/text.ts'
 import { Announcer } from './Announcer.tsx'
+import { Contributions, useFeatures } from './Contributions.tsx'
 import { useArrival, type Destination } from './destinations.ts'
 import { PanelButtons } from './Header.tsx'
 import { text } from './locales.ts'
@@ -20,13 +19,12 @@ import css from './shell.module.css'
 import { NewSquadDialog } from './squad-dialogs.tsx'
 import { Workspace } from './Workspace.tsx'
 
-const NEED_NO_SQUAD: unknown[] = [NewSquadDialog, ImportSquadDialog, HealthDialog]
-
 export function Shell({ destination }: { destination: Destination | undefined }) {
   const t = useText(text)
   const squads = useSquads()
   const squad = useShownSquad(squads.data ?? [])
   const dialog = useNavigation((state) => state.dialog)
+  const features = useFeatures()
   // Once the squads are there, the current chat has chosen one, and a link overrules that.
   useArrival(squads.data && destination)
   const notices = <HostNotices />
@@ -41,6 +39,11 @@ export function Shell({ destination }: { destination: Destination | undefined })
       </SquadNameProvider>
     )
   }
+  const needNoSquad: unknown[] = [
+    NewSquadDialog,
+    HealthDialog,
+    ...features.flatMap((feature) => feature.dialogsWithoutSquad ?? []),
+  ]
   return (
     <div className={css.main}>
       <div className={css.header}>
@@ -55,11 +58,11 @@ export function Shell({ destination }: { destination: Destination | undefined })
             <Button variant="primary" onClick={() => showDialog(<NewSquadDialog />)}>
               {t.newSquad}
             </Button>
-            <ImportSquadButton />
+            <Contributions to="NoSquadButtons" props={{}} />
           </Empty>
         )}
       </Loaded>
-      {NEED_NO_SQUAD.includes(dialog?.type) && dialog}
+      {needNoSquad.includes(dialog?.type) && dialog}
     </div>
   )
 }

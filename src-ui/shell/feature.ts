@@ -16,6 +16,10 @@ export interface Feature extends Partial<{ [Name in keyof Places]: ComponentType
   asks?: Record<string, AskKind>
   /** By code. Any other code is spelled out with its parameters. */
   waitReasons?: Localized<WaitTexts>
+  /** Dialogs that read nothing of a squad, and so may show before there is one. */
+  dialogsWithoutSquad?: ComponentType[]
+  /** Follows a link to a worker from a card in a chat. */
+  showWorker?: (name: string) => void
 }
 
 /** The places where a feature can put a component, and the props it gets there. */
@@ -28,6 +32,10 @@ export interface Places {
   SquadMenuItems: object
   /** In the board's toolbar. */
   BoardTool: object
+  /** `Button`s for a board with no workers or tasks. */
+  EmptyBoardButtons: object
+  /** `Button`s for when there is no squad, so they can read nothing of one. */
+  NoSquadButtons: object
   /** In the heading of a worker's lane, in the dock too. */
   LaneControl: { worker: WorkerView }
   /** `MenuItem`s for a worker's menu, in its lane and in the Roster. */

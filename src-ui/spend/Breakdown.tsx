@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react'
 import { QUANTITIES, TOKEN_KINDS, type SpendView, type Usage } from '../../src-host/contract/spend.ts'
 import { showTask, useCompact } from '../shell/navigation.ts'
+import { useAmounts } from '../ui/amounts.ts'
 import { useActorName } from '../ui/format.ts'
 import { useText } from '../ui/text.ts'
-import { useAmounts } from './amounts.ts'
 import { text } from './locales.ts'
 import css from './spend.module.css'
 

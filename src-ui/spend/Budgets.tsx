@@ -1,10 +1,11 @@
 import { useState } from 'react'
 import type { Gauge } from '../../src-host/contract/spend.ts'
+import { budgetTone } from '../ui/amounts.ts'
 import { Button } from '../ui/Button.tsx'
 import { Meter } from '../ui/marks.tsx'
 import { useText } from '../ui/text.ts'
 import { useAction } from '../ui/toasts.tsx'
-import { fullestFirst, fullness, toneOf, useAmounts } from './amounts.ts'
+import { fullestFirst, fullness, useGaugeText } from './gauges.ts'
 import { text } from './locales.ts'
 import css from './spend.module.css'
 
@@ -35,17 +36,17 @@ export function Budgets({ gauges, currency }: { gauges: Gauge[]; currency: strin
 
 function Budget({ gauges, currency }: { gauges: Gauge[]; currency: string }) {
   const t = useText(text)
-  const amounts = useAmounts(currency)
+  const gaugeText = useGaugeText(currency)
   const raise = useAction('limit_raise')
   const fullest = fullestFirst(gauges)[0] as Gauge
   return (
-    <div role="group" aria-label={amounts.owner(fullest)} className={css.budget}>
-      <strong>{amounts.owner(fullest)}</strong>
+    <div role="group" aria-label={gaugeText.owner(fullest)} className={css.budget}>
+      <strong>{gaugeText.owner(fullest)}</strong>
       {gauges.map((gauge) => (
         <Meter
           key={gauge.quantity}
-          tone={toneOf(gauge)}
-          label={amounts.share(gauge)}
+          tone={budgetTone(gauge.used, gauge.limit)}
+          label={gaugeText.share(gauge)}
           value={gauge.used}
           max={gauge.limit}
         />

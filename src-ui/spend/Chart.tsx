@@ -1,8 +1,8 @@
 import { useState, type KeyboardEvent } from 'react'
 import type { Quantity, SpendView } from '../../src-host/contract/spend.ts'
 import { useLanguage } from '../dsh/context.ts'
+import { useAmounts } from '../ui/amounts.ts'
 import { useText } from '../ui/text.ts'
-import { useAmounts } from './amounts.ts'
 import css from './chart.module.css'
 import { text } from './locales.ts'
 

@@ -9,6 +9,7 @@ import { Button, IconButton } from '../ui/Button.tsx'
 import { FormDialog } from '../ui/dialogs.tsx'
 import { Checkbox, Field, FieldRow, Input, Select, type Choice } from '../ui/fields.tsx'
 import { browserZone } from '../ui/format.ts'
+import { text as uiText } from '../ui/locales.ts'
 import { Loaded } from '../ui/states.tsx'
 import { useText } from '../ui/text.ts'
 import { text } from './locales.ts'
@@ -137,6 +138,7 @@ interface PriceFieldsProps {
 
 function PriceFields({ name, draft, models, onChange, onRemove }: PriceFieldsProps) {
   const t = useText(text)
+  const { unknown } = useText(uiText)
   const bind = (field: Exclude<keyof Draft, 'id'>) => ({
     value: draft[field],
     onChange: (value: string) => onChange({ ...draft, [field]: value }),
@@ -158,7 +160,7 @@ function PriceFields({ name, draft, models, onChange, onRemove }: PriceFieldsPro
               min={0}
               step="any"
               required={required}
-              placeholder={required ? undefined : t.unknown}
+              placeholder={required ? undefined : unknown}
               {...bind(kind)}
             />
           </Field>

@@ -1,6 +1,6 @@
 import { QUANTITIES, TOKEN_KINDS, type Usage } from '../../src-host/contract/spend.ts'
+import { useAmounts } from '../ui/amounts.ts'
 import { useText } from '../ui/text.ts'
-import { useAmounts } from './amounts.ts'
 import { text } from './locales.ts'
 import css from './spend.module.css'
 

@@ -3,14 +3,14 @@ import type { AskView } from '../../src-host/contract/squad.ts'
 import type { Language } from '../dsh/client.ts'
 import type { AskKind, AskText, WaitTexts } from '../shell/feature.ts'
 import { localized } from '../ui/text.ts'
-import { amountsIn } from './amounts.ts'
+import { gaugeTextIn } from './gauges.ts'
 
 function limitIn(language: Language, { params }: AskView) {
   const gauge = params as unknown as Gauge
-  const amounts = amountsIn(language, String(params.currency))
+  const gaugeText = gaugeTextIn(language, String(params.currency))
   return {
-    owner: amounts.owner(gauge),
-    share: amounts.share(gauge),
+    owner: gaugeText.owner(gauge),
+    share: gaugeText.share(gauge),
     isDaily: ['squad', 'worker'].includes(gauge.scope),
   }
 }
@@ -99,7 +99,7 @@ export const SPEND_WAIT_REASONS = localized<WaitTexts>(
   },
   {
     spend_limit: (gauge) =>
-      `${gauge.scope === 'task' ? '' : amountsIn('zh').owner(gauge)}已达${{ tokens: ' token ', requests: '请求', cost: '费用' }[gauge.quantity]}限额`,
+      `${gauge.scope === 'task' ? '' : gaugeTextIn('zh').owner(gauge)}已达${{ tokens: ' token ', requests: '请求', cost: '费用' }[gauge.quantity]}限额`,
     looping: () => '陷入循环，已暂停',
     provider_quota: ({ provider }) => `${provider} 配额不足`,
   },

@@ -5,7 +5,6 @@ type Owners = Record<BudgetScope, (key: string) => string>
 
 export const text = localized(
   {
-    unknown: 'unknown',
     quantities: { tokens: 'Tokens', requests: 'Requests', cost: 'Cost' } as Record<Quantity, string>,
     kinds: { input: 'Input', output: 'Output', cache_read: 'Cache read', cache_write: 'Cache write' },
     owners: {
@@ -65,7 +64,6 @@ export const text = localized(
     reprice: 'Also apply to past requests that already have a cost',
   },
   {
-    unknown: '未知',
     quantities: { tokens: 'Token', requests: '请求', cost: '费用' },
     kinds: { input: '输入', output: '输出', cache_read: '缓存读取', cache_write: '缓存写入' },
     owners: {

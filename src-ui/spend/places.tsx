@@ -1,13 +1,14 @@
 import { WARNING_SHARE, type TaskSpend } from '../../src-host/contract/spend.ts'
-import { useRoute } from '../api/queries.ts'
+import { useBudgets, useRoute } from '../api/queries.ts'
 import type { Places } from '../shell/feature.ts'
 import { showView, useCompact } from '../shell/navigation.ts'
+import { budgetTone, useAmounts } from '../ui/amounts.ts'
 import { DrawerSection } from '../ui/dialogs.tsx'
 import { Chip, Meter } from '../ui/marks.tsx'
 import { Notice } from '../ui/states.tsx'
 import { useText } from '../ui/text.ts'
-import { fullestFirst, fullness, toneOf, useAmounts, useBudgets } from './amounts.ts'
 import { Budgets } from './Budgets.tsx'
+import { fullestFirst, fullness, useGaugeText } from './gauges.ts'
 import { text } from './locales.ts'
 import css from './spend.module.css'
 import { Totals } from './Totals.tsx'
@@ -20,16 +21,17 @@ export const VIEW_ID = 'spend'
 export function SpendToday() {
   const t = useText(text)
   const budgets = useBudgets()
-  const amounts = useAmounts(budgets?.currency)
+  const amounts = useAmounts()
+  const gaugeText = useGaugeText(budgets?.currency)
   const compact = useCompact()
   if (!budgets) return null
   const [gauge] = fullestFirst(budgets.gauges.filter(({ scope }) => scope === 'squad'))
-  const label = t.today(gauge ? amounts.share(gauge) : t.tokenCount(amounts.used('tokens', budgets.today)))
-  const shown = gauge && compact ? amounts.brief(gauge) : label
+  const label = t.today(gauge ? gaugeText.share(gauge) : t.tokenCount(amounts.used('tokens', budgets.today)))
+  const shown = gauge && compact ? gaugeText.brief(gauge) : label
   return (
     <button className={css.widget} aria-label={shown} title={label} onClick={() => showView(VIEW_ID)}>
       {gauge ? (
-        <Meter tone={toneOf(gauge)} label={shown} value={gauge.used} max={gauge.limit} />
+        <Meter tone={budgetTone(gauge.used, gauge.limit)} label={shown} value={gauge.used} max={gauge.limit} />
       ) : (
         <span className={css.note}>{label}</span>
       )}
@@ -40,14 +42,14 @@ export function SpendToday() {
 export function LimitWarning() {
   const t = useText(text)
   const budgets = useBudgets()
-  const amounts = useAmounts(budgets?.currency)
+  const gaugeText = useGaugeText(budgets?.currency)
   const near = fullestFirst(budgets?.gauges ?? []).filter((gauge) => fullness(gauge) >= WARNING_SHARE)
   const [gauge] = near
   if (!gauge) return null
   const describe = fullness(gauge) >= 1 ? t.reached : t.near
   return (
     <Notice tone="amber">
-      {describe(amounts.owner(gauge), amounts.share(gauge))} {near.length > 1 && t.others(near.length - 1)}{' '}
+      {describe(gaugeText.owner(gauge), gaugeText.share(gauge))} {near.length > 1 && t.others(near.length - 1)}{' '}
       <button className={css.inline} onClick={() => showView(VIEW_ID)}>
         {t.showSpend}
       </button>

@@ -1,3 +1,4 @@
+import type { Standing } from '../../src-host/contract/review.ts'
 import type { Card, TaskStatus } from '../../src-host/contract/task.ts'
 import { Chip, type Tone } from '../ui/marks.tsx'
 import { useText } from '../ui/text.ts'
@@ -16,8 +17,27 @@ export const STATUS_TONES: Record<TaskStatus, Tone> = {
   cancelled: 'neutral',
 }
 
+export const STANDING_TONES: Record<Standing, Tone> = {
+  passed: 'green',
+  failed: 'red',
+  not_run: 'amber',
+  stale: 'amber',
+  overridden: 'amber',
+  unverified: 'neutral',
+}
+
 export function StatusChip({ status }: { status: TaskStatus }) {
   return <Chip tone={STATUS_TONES[status]}>{useText(text).status[status]}</Chip>
+}
+
+export function EvidenceChips({ card: { evidence, outside_scope } }: { card: Card }) {
+  const t = useText(text)
+  return (
+    <>
+      {evidence && <Chip tone={STANDING_TONES[evidence]}>{t.standing[evidence]}</Chip>}
+      {outside_scope && <Chip tone="amber">{t.outsideCount(outside_scope)}</Chip>}
+    </>
+  )
 }
 
 /** Why a task waits, or else what its worker is doing. */

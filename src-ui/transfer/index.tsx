@@ -37,7 +37,14 @@ function TransferItems() {
   )
 }
 
-export const ImportTasksButton = () => <Button onClick={importTasks}>{useText(text).importTasks}</Button>
-export const ImportSquadButton = () => <Button onClick={importSquad}>{useText(text).importSquad}</Button>
+const ImportTasksButton = () => <Button onClick={importTasks}>{useText(text).importTasks}</Button>
+const ImportSquadButton = () => <Button onClick={importSquad}>{useText(text).importSquad}</Button>
 
-export const transfer: Feature = { name: 'transfer', SquadMenuItems: TransferItems, actions: ACTIONS }
+export const transfer: Feature = {
+  name: 'transfer',
+  SquadMenuItems: TransferItems,
+  EmptyBoardButtons: ImportTasksButton,
+  NoSquadButtons: ImportSquadButton,
+  dialogsWithoutSquad: [ImportSquadDialog],
+  actions: ACTIONS,
+}

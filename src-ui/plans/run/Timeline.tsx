@@ -1,9 +1,9 @@
 import { useEffect, useState } from 'react'
 import type { Budget, RunItem, RunView } from '../../../src-host/contract/plans.ts'
-import { QUANTITIES, WARNING_SHARE, type Quantity, type Usage } from '../../../src-host/contract/spend.ts'
-import { EvidenceChips } from '../../review/Evidence.tsx'
+import { QUANTITIES, type Quantity, type Usage } from '../../../src-host/contract/spend.ts'
 import { showTask } from '../../shell/navigation.ts'
-import { useAmounts } from '../../spend/amounts.ts'
+import { EvidenceChips } from '../../task/status.tsx'
+import { budgetTone, useAmounts } from '../../ui/amounts.ts'
 import { Meter, type Tone } from '../../ui/marks.tsx'
 import { useText } from '../../ui/text.ts'
 import { text as common } from '../locales.ts'
@@ -38,7 +38,7 @@ export function SpendMeters({ spend, budget }: { spend: Usage | null; budget: Bu
         const limit = budget[quantity]
         const used = quantity === 'cost' ? spend.known_cost : (spend[quantity] ?? 0)
         if (limit === undefined) return null
-        const tone = used >= limit ? 'red' : used >= limit * WARNING_SHARE ? 'amber' : 'blue'
+        const tone = budgetTone(used, limit)
         return <Meter key={quantity} label={describe(quantity, spend, budget)} value={used} max={limit} tone={tone} />
       })}
       {free.length > 0 && (

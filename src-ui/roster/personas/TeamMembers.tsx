@@ -1,6 +1,6 @@
-import type { TeamSummary } from '../../src-host/contract/personas.ts'
-import { folderName } from '../ui/format.ts'
-import { Avatar } from '../ui/marks.tsx'
+import type { TeamSummary } from '../../../src-host/contract/personas.ts'
+import { folderName } from '../../ui/format.ts'
+import { Avatar } from '../../ui/marks.tsx'
 import css from './personas.module.css'
 import { AccessChip } from './Tile.tsx'
 

@@ -1,7 +1,7 @@
-import { LIMITS } from '../../src-host/contract/limits.ts'
-import { FileButton } from '../ui/files.tsx'
-import { useText } from '../ui/text.ts'
-import { toast } from '../ui/toasts.tsx'
+import { LIMITS } from '../../../src-host/contract/limits.ts'
+import { FileButton } from '../../ui/files.tsx'
+import { useText } from '../../ui/text.ts'
+import { toast } from '../../ui/toasts.tsx'
 import { text } from './locales.ts'
 
 export interface TextFile {

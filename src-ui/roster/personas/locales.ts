@@ -1,4 +1,4 @@
-import { localized } from '../ui/text.ts'
+import { localized } from '../../ui/text.ts'
 
 export const text = localized(
   {
