@@ -48,7 +48,6 @@ export function MarkItems({ cards, onChange }: MarkProps) {
 /** Edits the labels that the cards share, and leaves each card's others alone. */
 function LabelsDialog({ cards, onChange }: MarkProps) {
   const t = useText(text)
-  const { save } = useText(taskText)
   const shared = (cards[0]?.labels ?? [])
     .filter((label) => cards.every((card) => card.labels.includes(label)))
     .join(', ')
@@ -60,7 +59,7 @@ function LabelsDialog({ cards, onChange }: MarkProps) {
     onChange({ add_labels: missing(typed, shared), remove_labels: missing(shared, typed) })
   }
   return (
-    <FormDialog title={t.labelTasks(cards.length)} submitLabel={save} onSubmit={submit} onClose={closeDialog}>
+    <FormDialog title={t.labelTasks(cards.length)} onSubmit={submit} onClose={closeDialog}>
       <LabelsField value={typed} onChange={setTyped} />
     </FormDialog>
   )

@@ -30,7 +30,6 @@ export function NoteDialog({ note, owner = note?.worker ?? SHARED }: { note?: No
   return (
     <FormDialog
       title={note ? t.edit : t.newNote}
-      submitLabel={t.save}
       command={note ? update : create}
       onSubmit={save}
       onClose={closeDialog}

@@ -44,14 +44,7 @@ function ObjectiveDialog({ objective }: { objective: ObjectiveView }) {
     onSuccess: closeDialog,
   })
   return (
-    <FormDialog
-      title={t.title}
-      description={t.hint}
-      submitLabel={t.save}
-      command={save}
-      onSubmit={save.mutate}
-      onClose={closeDialog}
-    >
+    <FormDialog title={t.title} description={t.hint} command={save} onSubmit={save.mutate} onClose={closeDialog}>
       <Field label={t.objective} optional>
         <Input rows={3} {...bind('text')} />
       </Field>

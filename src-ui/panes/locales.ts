@@ -1,9 +1,9 @@
-import { localized } from '../ui/text.ts'
+import { counted, localized } from '../ui/text.ts'
 
 export const text = localized(
   {
     layout: 'Layout',
-    panes: (count: number): string => (count === 1 ? '1 pane' : `${count} panes`),
+    panes: (count: number) => counted(count, 'pane'),
     pane: (number: number, name: string) => `Pane ${number}: ${name}`,
     showInPane: 'Show in a pane',
     empty: 'Empty pane',
@@ -36,7 +36,7 @@ export const text = localized(
     notice: 'Notice',
     reasoning: 'Thinking',
     thinking: 'Thinking…',
-    images: (count: number): string => (count === 1 ? '1 image' : `${count} images`),
+    images: (count: number) => counted(count, 'image'),
     queued: 'Not read yet',
     ended: { stopped: 'Stopped', interrupted: 'Interrupted', error: 'The turn failed:' },
     mirror: 'Write to this chat in its other pane.',

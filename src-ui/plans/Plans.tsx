@@ -6,7 +6,7 @@ import { showDialog } from '../shell/navigation.ts'
 import { Badge } from '../ui/Badge.tsx'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Field, Input } from '../ui/fields.tsx'
-import { useElapsed } from '../ui/format.ts'
+import { useAgo } from '../ui/format.ts'
 import { useDraft, useForm } from '../ui/hooks.ts'
 import { Loaded } from '../ui/states.tsx'
 import { useText } from '../ui/text.ts'
@@ -104,7 +104,7 @@ function GoalForm() {
 function PlanRow({ plan: { id, title, state, task_count, mission, updated_at } }: { plan: PlanSummary }) {
   const t = useText(text)
   const [, open] = useOpenedPlan()
-  const facts = [mission && t.missionOf(mission.owner), t.tasks(task_count), t.ago(useElapsed(updated_at))]
+  const facts = [mission && t.missionOf(mission.owner), t.tasks(task_count), useAgo(updated_at)]
   return (
     <button className={css.item} onClick={() => open(id)}>
       <span className={css.row}>

@@ -1,4 +1,4 @@
-import { localized } from '../ui/text.ts'
+import { counted, localized } from '../ui/text.ts'
 
 export const text = localized(
   {
@@ -32,8 +32,7 @@ export const text = localized(
     revision: (number: number) => `Revision ${number}`,
     planChoice: (revision: number) => `Plan, revision ${revision}`,
     runChoice: (revision: number) => `Run of revision ${revision}`,
-    tasks: (count: number): string => (count === 1 ? '1 task' : `${count} tasks`),
-    ago: (elapsed: string) => `${elapsed} ago`,
+    tasks: (count: number) => counted(count, 'task'),
     after: (titles: string[]) => `After ${titles.join(', ')}`,
     atOnce: (count: number) => `${count} at once`,
     timeLimit: (minutes: number) => `${minutes} min at most`,
@@ -97,7 +96,6 @@ export const text = localized(
     planChoice: (revision) => `计划（第 ${revision} 版）`,
     runChoice: (revision) => `运行（第 ${revision} 版）`,
     tasks: (count) => `${count} 项任务`,
-    ago: (elapsed) => `${elapsed}前`,
     after: (titles) => `等待 ${titles.join('、')}`,
     atOnce: (count) => `最多同时 ${count} 项`,
     timeLimit: (minutes) => `限时 ${minutes} 分钟`,

@@ -104,14 +104,7 @@ function SettingsDialog({ project: { project, name, isolation, setup, checks } }
     save.mutate({ project, ...edits }, { onSuccess: closeDialog })
   }
   return (
-    <FormDialog
-      title={t.settings(name)}
-      description={project}
-      submitLabel={t.save}
-      command={save}
-      onSubmit={submit}
-      onClose={closeDialog}
-    >
+    <FormDialog title={t.settings(name)} description={project} command={save} onSubmit={submit} onClose={closeDialog}>
       <div>
         <Checkbox label={t.isolate} checked={values.isolate} onChange={bind('isolate').onChange} />
         <p className={css.muted}>{t.isolateHint}</p>

@@ -91,7 +91,6 @@ function LimitDialog({ limit }: { limit: number }) {
   return (
     <FormDialog
       title={t.limitTitle}
-      submitLabel={t.save}
       command={save}
       onSubmit={() => save.mutate({ limit: Number(typed) }, { onSuccess: closeDialog })}
       onClose={closeDialog}

@@ -4,6 +4,7 @@ import { useRoster } from '../api/queries.ts'
 import type { Places } from '../shell/feature.ts'
 import { ChecksField, toChecks, toDrafts } from '../task/ChecksField.tsx'
 import { Field, Input, Select } from '../ui/fields.tsx'
+import { linesIn } from '../ui/format.ts'
 import { useText } from '../ui/text.ts'
 import { text } from './locales.ts'
 import css from './review.module.css'
@@ -33,7 +34,7 @@ export function TermsFields({ task, onChange }: Places['TaskFields']) {
             value={criteria}
             onChange={(typed) => {
               setCriteria(typed)
-              onChange({ criteria: typed.split('\n').filter((line) => line.trim()) })
+              onChange({ criteria: linesIn(typed) })
             }}
           />
         </Field>

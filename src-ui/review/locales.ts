@@ -1,6 +1,4 @@
-import { localized } from '../ui/text.ts'
-
-const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? '' : 's'}`
+import { counted, localized } from '../ui/text.ts'
 
 export const text = localized(
   {
@@ -38,14 +36,14 @@ export const text = localized(
     limit: (waiting: number, limit: number) => `Waiting for you: ${waiting} of ${limit}`,
     limitTitle: 'Review limit',
     limitHint: 'When this many tasks wait for your review, nothing new starts.',
-    save: 'Save',
 
     back: 'All reviews',
     report: 'Report',
     changes: 'Changes',
     files: 'Changed files',
     noChanges: 'No changed files are on record.',
-    fileCount: (shown: number, all: number) => (shown < all ? `${shown} of ${count(all, 'file')}` : count(all, 'file')),
+    fileCount: (shown: number, all: number) =>
+      shown < all ? `${shown} of ${counted(all, 'file')}` : counted(all, 'file'),
     change: { added: 'Added', modified: 'Modified', deleted: 'Deleted' },
     binary: 'This file is binary, or too large to show.',
     noLines: 'No line changed.',
@@ -60,8 +58,8 @@ export const text = localized(
     requestChanges: (comments: number) => `Request changes${comments > 0 ? ` (${comments})` : ''}`,
 
     isolation: { off: 'Shared folder', pending: 'Isolation pending', on: 'Isolated', in_place: 'Runs in place' },
-    defaultChecks: (checks: number) => count(checks, 'default check'),
-    ahead: (commits: number, branch: string) => `${count(commits, 'commit')} to merge from ${branch}`,
+    defaultChecks: (checks: number) => counted(checks, 'default check'),
+    ahead: (commits: number, branch: string) => `${counted(commits, 'commit')} to merge from ${branch}`,
     upToDate: 'Nothing to merge',
     unmerged: (tasks: string) => `Still on their own branches: ${tasks}`,
     merge: (target: string | null) => (target ? `Merge into ${target}` : 'Merge'),
@@ -121,7 +119,6 @@ export const text = localized(
     limit: (waiting, limit) => `等你审核：${waiting} / ${limit}`,
     limitTitle: '审核上限',
     limitHint: '等你审核的任务达到此数量时，不再开始新任务。',
-    save: '保存',
 
     back: '全部审核',
     report: '汇报',

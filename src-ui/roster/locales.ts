@@ -1,4 +1,4 @@
-import { localized } from '../ui/text.ts'
+import { counted, localized } from '../ui/text.ts'
 
 export const text = localized(
   {
@@ -14,7 +14,7 @@ export const text = localized(
     spend: 'Spend',
     context: 'Context',
     tokens: 'tokens',
-    requests: (count: number) => (count === 1 ? '1 request' : `${count} requests`),
+    requests: (count: number) => counted(count, 'request'),
     delegation: 'Delegation',
     planner: 'Planner mode',
     plannerHint: (folder: string) =>

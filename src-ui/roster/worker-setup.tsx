@@ -3,7 +3,6 @@ import type { PersonaSummary, WorkerSetup } from '../../src-host/contract/person
 import type { WorkerView } from '../../src-host/contract/squad.ts'
 import { useCommand } from '../api/commands.ts'
 import { useCatalog, usePersonas } from '../api/queries.ts'
-import { text as personaText } from './personas/locales.ts'
 import { PreviewDialog } from './personas/PreviewDialog.tsx'
 import { useLoadedDialog } from './personas/loaded-dialog.ts'
 import { ToolsField } from './personas/ToolsField.tsx'
@@ -58,7 +57,6 @@ export function SetupMenuItems({ worker: { name, persona: current } }: { worker:
 
 function EditDialog({ name, setup }: { name: string; setup: WorkerSetup }) {
   const t = useText(text)
-  const { save } = useText(personaText)
   const usualModel = useCatalog().data?.default_model ?? undefined
   const edit = useCommand('worker_edit')
   const [values, bind, changed] = useForm({ ...setup, persona: setup.persona ?? '', preset: setup.preset ?? '' })
@@ -89,7 +87,6 @@ function EditDialog({ name, setup }: { name: string; setup: WorkerSetup }) {
     <FormDialog
       title={t.editTitle(name)}
       description={t.editHint}
-      submitLabel={save}
       command={edit}
       onSubmit={submit}
       onClose={closeDialog}

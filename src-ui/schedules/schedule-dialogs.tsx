@@ -9,12 +9,11 @@ import { useCommand } from '../api/commands.ts'
 import { useRoster, useSquad } from '../api/queries.ts'
 import { closeDialog } from '../shell/navigation.ts'
 import { FormDialog } from '../ui/dialogs.tsx'
-import { Field, FieldRow, Input, Select } from '../ui/fields.tsx'
+import { Field, FieldRow, Input, Select, type Bound } from '../ui/fields.tsx'
 import { browserZone } from '../ui/format.ts'
 import { useForm } from '../ui/hooks.ts'
 import { useText } from '../ui/text.ts'
 import { ProjectField, useProjects } from '../workers/ProjectField.tsx'
-import type { Bound } from '../workers/setup-fields.tsx'
 import { text } from './locales.ts'
 import { formOf, whenOf, type WhenForm } from './when.ts'
 import { TYPES_OF, WhenFields } from './WhenFields.tsx'
@@ -137,7 +136,6 @@ export function EditScheduleDialog({ schedule }: { schedule: ScheduleView }) {
     <FormDialog
       title={t.editTitle}
       description={t.kindHints[kind]}
-      submitLabel={t.save}
       command={update}
       onSubmit={save}
       onClose={closeDialog}

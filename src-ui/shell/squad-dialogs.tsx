@@ -54,7 +54,7 @@ export function SquadSettingsDialog() {
     configure.mutate(input, { onSuccess: closeDialog })
   }
   return (
-    <FormDialog title={t.settings} submitLabel={t.save} command={configure} onSubmit={save} onClose={closeDialog}>
+    <FormDialog title={t.settings} command={configure} onSubmit={save} onClose={closeDialog}>
       <Field label={t.objective} optional>
         <Input rows={2} {...bind('objective')} />
       </Field>

@@ -24,14 +24,7 @@ export function LimitsDialog({ limits, currency }: { limits: SpendLimits; curren
     command.mutate(changes, { onSuccess: closeDialog })
   }
   return (
-    <FormDialog
-      title={t.limits}
-      description={t.limitsHint}
-      submitLabel={t.save}
-      command={command}
-      onSubmit={save}
-      onClose={closeDialog}
-    >
+    <FormDialog title={t.limits} description={t.limitsHint} command={command} onSubmit={save} onClose={closeDialog}>
       {LIMIT_SCOPES.map((scope) => (
         <fieldset key={scope} className={css.limits}>
           <legend>{t.limitScopes[scope]}</legend>

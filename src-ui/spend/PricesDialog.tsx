@@ -63,14 +63,7 @@ export function PricesDialog({ usedModels }: { usedModels: string[] }) {
   const save = () => drafts && command.mutate({ ...settings, prices: drafts.map(toPrice) }, { onSuccess: closeDialog })
 
   return (
-    <FormDialog
-      title={t.prices}
-      description={t.pricesHint}
-      submitLabel={t.save}
-      command={command}
-      onSubmit={save}
-      onClose={closeDialog}
-    >
+    <FormDialog title={t.prices} description={t.pricesHint} command={command} onSubmit={save} onClose={closeDialog}>
       <Loaded query={query}>
         {(book) => {
           const present = drafts ?? []

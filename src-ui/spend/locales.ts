@@ -1,5 +1,5 @@
 import type { BudgetScope, Quantity } from '../../src-host/contract/spend.ts'
-import { localized } from '../ui/text.ts'
+import { counted, localized } from '../ui/text.ts'
 
 type Owners = Record<BudgetScope, (key: string) => string>
 
@@ -32,7 +32,7 @@ export const text = localized(
     weighting: 'Cache reads count a tenth, here and in limits.',
     unpriced: (count: number) =>
       `${count} ${count === 1 ? 'request has' : 'requests have'} no price, so no cost limit counts them.`,
-    unmetered: (count: number) => `${count} ${count === 1 ? 'request' : 'requests'} ended without reporting usage.`,
+    unmetered: (count: number) => `${counted(count, 'request')} ended without reporting usage.`,
     overTime: 'Over time',
     chartQuantity: 'Quantity shown',
     budgets: 'Budgets',
@@ -44,7 +44,6 @@ export const text = localized(
     tasksNote: 'The tasks that have used the most, at any time.',
     nothingInPeriod: 'Nothing in this period.',
     errors: 'Repeated errors',
-    save: 'Save',
     limits: 'Limits',
     limitsHint:
       'You are warned at 80%. At a limit, work stops before its next model request. An empty field is no limit.',
@@ -102,7 +101,6 @@ export const text = localized(
     tasksNote: '累计用量最多的任务，不限时间范围。',
     nothingInPeriod: '这段时间没有用量。',
     errors: '重复出现的错误',
-    save: '保存',
     limits: '限额',
     limitsHint: '用到 80% 时提醒；达到限额后，在下一次模型请求前停止。留空表示不限。',
     limitScopes: { task: '每项任务', worker: '每位成员每天', squad: '整个小队每天' },

@@ -4,7 +4,8 @@ import { useRoster, useTask } from '../api/queries.ts'
 import { Contributions } from '../shell/Contributions.tsx'
 import { closeDialog } from '../shell/navigation.ts'
 import { FormDialog } from '../ui/dialogs.tsx'
-import { Checkbox, Field, FieldRow, Input, Select } from '../ui/fields.tsx'
+import { Checkbox, Field, FieldRow, Input, Select, type Bound } from '../ui/fields.tsx'
+import { linesIn } from '../ui/format.ts'
 import { useExtraFields, useForm } from '../ui/hooks.ts'
 import { Notice } from '../ui/states.tsx'
 import { useText } from '../ui/text.ts'
@@ -13,17 +14,12 @@ import { text } from './locales.ts'
 import { LabelsField, PriorityField, splitLabels } from './marks.tsx'
 
 type Brief = Record<'title' | 'description' | 'blockedBy' | 'scopes', string>
-type Bind = (name: keyof Brief) => { value: string; onChange: (value: string) => void }
+type Bind = (name: keyof Brief) => Bound<string>
 
 const taskRefs = (typed: string) =>
   typed
     .normalize('NFKC')
     .split(/[\s,;、]+|(?=#)/)
-    .filter(Boolean)
-const lines = (typed: string) =>
-  typed
-    .split('\n')
-    .map((line) => line.trim())
     .filter(Boolean)
 
 export function NewTaskDialog({ assignee = '' }: { assignee?: string }) {
@@ -51,7 +47,7 @@ export function NewTaskDialog({ assignee = '' }: { assignee?: string }) {
       description: values.description,
       ...(values.assignee ? { assignee: values.assignee } : { project }),
       blocked_by: taskRefs(values.blockedBy),
-      write_scopes: lines(values.scopes),
+      write_scopes: linesIn(values.scopes),
       priority: values.priority,
       labels: splitLabels(values.labels),
       status: values.parked ? ('backlog' as const) : undefined,
@@ -99,7 +95,7 @@ export function EditTaskDialog({ task }: { task: TaskDetail }) {
       title: changed('title'),
       description: changed('description'),
       blocked_by: changed('blockedBy') === undefined ? undefined : taskRefs(values.blockedBy),
-      write_scopes: changed('scopes') === undefined ? undefined : lines(values.scopes),
+      write_scopes: changed('scopes') === undefined ? undefined : linesIn(values.scopes),
       ...extra.values,
     }
     if (Object.values(edits).every((value) => value === undefined)) closeDialog()
@@ -108,13 +104,7 @@ export function EditTaskDialog({ task }: { task: TaskDetail }) {
   const overwrites =
     changed('description') !== undefined && ![task.description, values.description].includes(latest.description)
   return (
-    <FormDialog
-      title={t.editTask(task.id)}
-      submitLabel={t.save}
-      command={update}
-      onSubmit={submit}
-      onClose={closeDialog}
-    >
+    <FormDialog title={t.editTask(task.id)} command={update} onSubmit={submit} onClose={closeDialog}>
       <BriefFields bind={bind} />
       {overwrites && <Notice tone="amber">{t.descriptionChanged}</Notice>}
       <FieldRow>

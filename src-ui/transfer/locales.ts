@@ -1,6 +1,4 @@
-import { localized } from '../ui/text.ts'
-
-const counted = (count: number, noun: string) => `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`
+import { counted, localized } from '../ui/text.ts'
 
 export const text = localized(
   {

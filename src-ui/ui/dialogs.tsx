@@ -13,6 +13,7 @@ interface FormDialogProps {
   title: string
   description?: string
   wide?: boolean
+  /** Default: Save. */
   submitLabel?: string
   submitDisabled?: boolean
   /** The state of the command that the form runs. */
@@ -48,7 +49,7 @@ export function FormDialog(props: FormDialogProps) {
               <Button onClick={onClose}>{onSubmit ? t.cancel : t.close}</Button>
               {onSubmit && (
                 <Button type="submit" variant="primary" disabled={submitDisabled} aria-busy={command?.isPending}>
-                  {submitLabel}
+                  {submitLabel ?? t.save}
                 </Button>
               )}
             </div>

@@ -21,6 +21,11 @@ function keepKeyFromPage(event: KeyboardEvent): void {
   if (event.key === 'Enter') event.preventDefault()
 }
 
+export interface Bound<Value> {
+  value: Value
+  onChange: (value: Value) => void
+}
+
 interface FieldProps {
   label: string
   optional?: boolean
@@ -95,10 +100,8 @@ export interface Choice<Value> {
   hint?: string
 }
 
-interface ChoiceProps<Value> {
-  value: Value
+interface ChoiceProps<Value> extends Bound<Value> {
   choices: Choice<Value>[]
-  onChange: (value: Value) => void
 }
 
 /** `label` is for one that stands outside a `Field`. */

@@ -43,6 +43,9 @@ export function useErrorMessage(): (error: Error) => string {
 
 export const folderName = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path
 
+/** The lines that hold something, trimmed. */
+export const linesIn = (typed: string) => typed.split('\n').flatMap((line) => line.trim() || [])
+
 /** A model's name without its provider. */
 export const modelName = (model: string): string => model.slice(model.indexOf('/') + 1)
 

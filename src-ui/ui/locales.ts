@@ -3,6 +3,7 @@ import { localized } from './text.ts'
 
 export const text = localized(
   {
+    save: 'Save',
     cancel: 'Cancel',
     close: 'Close',
     retry: 'Try again',
@@ -23,6 +24,7 @@ export const text = localized(
     taskList: (ids: string[], more: number) => ids.join(', ') + (more > 0 ? ` and ${more} more` : ''),
   },
   {
+    save: '保存',
     cancel: '取消',
     close: '关闭',
     retry: '重试',

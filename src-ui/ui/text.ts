@@ -11,3 +11,7 @@ export function localized<Text>(en: Text, zh: NoInfer<Text>): Localized<Text> {
 export function useText<Text>(text: Localized<Text>): Text {
   return text[useLanguage()]
 }
+
+/** For English: "1 task", "1,200 tasks". */
+export const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`

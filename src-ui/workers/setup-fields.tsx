@@ -2,15 +2,10 @@ import { useState } from 'react'
 import type { PersonaSummary } from '../../src-host/contract/personas.ts'
 import type { Access } from '../../src-host/contract/squad.ts'
 import { useCatalog, usePersonas } from '../api/queries.ts'
-import { Field, FieldRow, Input, Select } from '../ui/fields.tsx'
+import { Field, FieldRow, Input, Select, type Bound } from '../ui/fields.tsx'
 import { lookUp } from '../ui/format.ts'
 import { useText } from '../ui/text.ts'
 import { text } from './locales.ts'
-
-export interface Bound<Value> {
-  value: Value
-  onChange: (value: Value) => void
-}
 
 /** No name can be this, since a name is one line. */
 const OWN_TEXT = '\n'

@@ -13,12 +13,13 @@ import { toast } from '../../ui/toasts.tsx'
 import { LayoutSwitch, PlanGraph, type CardFace } from '../Graph.tsx'
 import { Limits, Section } from '../parts.tsx'
 import css from '../plans.module.css'
-import { useEditor } from '../state.ts'
 import { withLink } from './changes.ts'
-import { Diff, PreflightFindings } from './Checks.tsx'
 import { LinkDialog, RoleDialog, SettingsDialog } from './dialogs.tsx'
+import { Diff } from './Diff.tsx'
 import { text } from './locales.ts'
+import { PreflightFindings } from './PreflightFindings.tsx'
 import { TaskDialog } from './TaskDialog.tsx'
+import { useEditor } from './use-editor.ts'
 
 /** A plan's newest revision. A mission's is its owner's, and only shown. */
 export function Editor({ detail, tools }: { detail: PlanDetail; tools: ReactNode }) {

@@ -8,23 +8,14 @@ import { ChecksField, toChecks, toDrafts } from '../../task/ChecksField.tsx'
 import { Button } from '../../ui/Button.tsx'
 import { FormDialog } from '../../ui/dialogs.tsx'
 import { Checkbox, Field, FieldRow, Input, Select } from '../../ui/fields.tsx'
-import { useActorName } from '../../ui/format.ts'
+import { linesIn, useActorName } from '../../ui/format.ts'
 import { useForm } from '../../ui/hooks.ts'
 import { useText } from '../../ui/text.ts'
 import css from '../plans.module.css'
-import { useEditor } from '../state.ts'
-import {
-  budgetIn,
-  linesIn,
-  listOrNothing,
-  newTask,
-  textOrNothing,
-  typedBudget,
-  withoutTask,
-  withTask,
-} from './changes.ts'
+import { budgetIn, listOrNothing, newTask, textOrNothing, typedBudget, withoutTask, withTask } from './changes.ts'
 import { BudgetFields, LinksField, ProjectChoice } from './fields.tsx'
 import { text } from './locales.ts'
+import { useEditor } from './use-editor.ts'
 
 const DOERS = ['role', 'assignee', 'persona'] as const
 
@@ -108,7 +99,6 @@ export function TaskDialog({ detail, task: given }: { detail: PlanDetail; task?:
   return (
     <FormDialog
       title={given ? t.editTask : t.addTask}
-      submitLabel={t.save}
       command={{ isPending: command.isPending, error: schemaError ?? command.error }}
       onSubmit={submit}
       onClose={closeDialog}

@@ -49,7 +49,6 @@ export function newTask({ tasks }: Plan): PlanTask {
   }
 }
 
-export const linesIn = (typed: string) => typed.split('\n').flatMap((line) => line.trim() || [])
 export const textOrNothing = (typed: string) => (typed.trim() ? typed : undefined)
 export const listOrNothing = <Item>(items: Item[]) => (items.length > 0 ? items : undefined)
 

@@ -6,15 +6,16 @@ import { closeDialog } from '../../shell/navigation.ts'
 import { Button } from '../../ui/Button.tsx'
 import { FormDialog } from '../../ui/dialogs.tsx'
 import { Field, FieldRow, Input, Select } from '../../ui/fields.tsx'
+import { linesIn } from '../../ui/format.ts'
 import { useForm } from '../../ui/hooks.ts'
 import { useText } from '../../ui/text.ts'
 import { AccessField, ModelFields, PersonaField, useSavedPersona } from '../../workers/setup-fields.tsx'
 import type { Link } from '../canvas/Canvas.tsx'
 import css from '../plans.module.css'
-import { useEditor } from '../state.ts'
-import { budgetIn, linesIn, listOrNothing, textOrNothing, typedBudget, withLink, withRole } from './changes.ts'
+import { budgetIn, listOrNothing, textOrNothing, typedBudget, withLink, withRole } from './changes.ts'
 import { BudgetFields, LimitField, LinkKind, ProjectChoice, StyleFields } from './fields.tsx'
 import { text } from './locales.ts'
+import { useEditor } from './use-editor.ts'
 
 export function SettingsDialog({ detail }: { detail: PlanDetail }) {
   const t = useText(text)
@@ -37,13 +38,7 @@ export function SettingsDialog({ detail }: { detail: PlanDetail }) {
     timeout_minutes: Number(form.timeout_minutes) || null,
   }
   return (
-    <FormDialog
-      title={t.settings}
-      submitLabel={t.save}
-      command={command}
-      onSubmit={() => save(fields, closeDialog)}
-      onClose={closeDialog}
-    >
+    <FormDialog title={t.settings} command={command} onSubmit={() => save(fields, closeDialog)} onClose={closeDialog}>
       <Field label={t.fields.objective}>
         <Input required rows={2} maxLength={PLAN_LIMITS.objectiveCharacters} {...bind('objective')} />
       </Field>
@@ -89,7 +84,6 @@ export function RoleDialog({ detail, role }: { detail: PlanDetail; role?: PlanRo
   return (
     <FormDialog
       title={role ? t.editRole : t.addRole}
-      submitLabel={t.save}
       command={command}
       onSubmit={() => submit(edited)}
       onClose={closeDialog}
@@ -144,7 +138,6 @@ export function LinkDialog({ detail, link }: { detail: PlanDetail; link: Link })
     <FormDialog
       title={t.link}
       description={`${titleOf(link.from)} → ${titleOf(link.to)}`}
-      submitLabel={t.save}
       command={command}
       onSubmit={() => submit(passes)}
       onClose={closeDialog}

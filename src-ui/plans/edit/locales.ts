@@ -4,7 +4,6 @@ import { text as common } from '../locales.ts'
 
 export const text = localized(
   {
-    save: 'Save',
     undo: 'Undo',
     notSaved: 'The edit was not saved',
     addTask: 'Add task',
@@ -90,7 +89,6 @@ export const text = localized(
     },
   },
   {
-    save: '保存',
     undo: '撤销',
     notSaved: '修改未能保存',
     addTask: '添加任务',

@@ -120,7 +120,6 @@ export function RecipeDialog({ run }: { run: number }) {
     <FormDialog
       title={t.saveRecipe}
       description={t.recipeHint}
-      submitLabel={t.save}
       command={command}
       onSubmit={() => command.mutate({ run, name }, { onSuccess })}
       onClose={closeDialog}

@@ -1,5 +1,5 @@
 import type { Deviation } from '../../../src-host/contract/plans.ts'
-import { localized } from '../../ui/text.ts'
+import { counted, localized } from '../../ui/text.ts'
 
 type Kinds = Record<Deviation['kind'], (detail: string) => string>
 
@@ -14,8 +14,7 @@ export const text = localized(
     startTitle: (revision: number) => `Run revision ${revision}?`,
     startHint: 'This confirmation works once, for two minutes.',
     start: 'Run now',
-    size: (tasks: number, waves: number) =>
-      `${tasks} ${tasks === 1 ? 'task' : 'tasks'} in ${waves} ${waves === 1 ? 'wave' : 'waves'}`,
+    size: (tasks: number, waves: number) => `${counted(tasks, 'task')} in ${counted(waves, 'wave')}`,
     approvals: (count: number) => `${count || 'No'} approval ${count === 1 ? 'point' : 'points'}`,
     staff: 'Who works',
     temporary: 'Temporary',
@@ -26,7 +25,6 @@ export const text = localized(
     commands: 'Checks that will run',
     actions: 'Actions',
     confirm: 'Confirm',
-    save: 'Save',
     note: 'What should be different',
     noEffect: 'This would change nothing now.',
     timedOut: 'The run is out of time. Resume it, or answer in Ask me.',
@@ -97,7 +95,6 @@ export const text = localized(
     commands: '将运行的检查',
     actions: '操作',
     confirm: '确认',
-    save: '保存',
     note: '需要改进之处',
     noEffect: '此操作目前不会产生任何变化。',
     timedOut: '本次运行已超时。可以恢复，或在“问我”中答复。',

@@ -87,7 +87,7 @@ function SaveDialog() {
     <FormDialog
       title={t.saveTeam}
       description={t.saveTeamHint}
-      submitLabel={replace ? t.replace : t.save}
+      submitLabel={replace ? t.replace : undefined}
       command={save}
       onSubmit={() => save.mutate({ name, replace }, { onSuccess: closeDialog })}
       onClose={closeDialog}

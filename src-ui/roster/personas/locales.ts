@@ -1,4 +1,4 @@
-import { localized } from '../../ui/text.ts'
+import { counted, localized } from '../../ui/text.ts'
 
 export const text = localized(
   {
@@ -13,7 +13,6 @@ export const text = localized(
     notRaised: 'Workers that have this persona now stay read-only until you edit each one.',
     copy: 'Copy',
     copyOf: (name: string) => `${name}-copy`,
-    save: 'Save',
     delete: 'Delete',
     deleteTitle: (name: string) => `Delete ${name}?`,
     deleteHint: {
@@ -30,8 +29,8 @@ export const text = localized(
       write: "Files, shell, web, subagents and your plugins' tools.",
       'read-only': 'Reading, searching, the web and read-only subagents. No shell.',
     },
-    toolCount: (count: number) => (count === 1 ? '1 tool' : `${count} tools`),
-    workerCount: (count: number) => (count === 1 ? '1 worker' : `${count} workers`),
+    toolCount: (count: number) => counted(count, 'tool'),
+    workerCount: (count: number) => counted(count, 'worker'),
     preview: 'Preview',
     previewTitle: (name: string) => `What the model receives as ${name}`,
     previewHint: {
@@ -79,7 +78,6 @@ export const text = localized(
     notRaised: '现有使用此角色的成员仍为只读，需逐个编辑才会改变。',
     copy: '复制',
     copyOf: (name) => `${name}-副本`,
-    save: '保存',
     delete: '删除',
     deleteTitle: (name) => `删除 ${name}？`,
     deleteHint: { persona: '使用它的成员会保留其指令和设置。', team: '由它创建的成员不受影响。' },

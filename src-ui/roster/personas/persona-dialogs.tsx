@@ -39,7 +39,6 @@ export function PersonaDialog({ editing, copying }: { editing?: PersonaDetail; c
       wide
       title={editing ? t.editTitle(editing.name) : t.newPersona}
       description={followers > 0 ? t.editHint(followers) : undefined}
-      submitLabel={t.save}
       command={save}
       onSubmit={submit}
       onClose={closeDialog}
