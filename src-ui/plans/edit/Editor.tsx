@@ -45,7 +45,14 @@ export function Editor({ detail, tools }: { detail: PlanDetail; tools: ReactNode
 
   // The whole view takes the shortcut, its heading too. A dialog is outside it, and keeps its own undo.
   const stage = useDrawerArea()
-  useEffect(() => undo && tinykeys(stage, { '$mod+z': undo }), [stage, undo])
+  useEffect(() => {
+    function onUndo(event: KeyboardEvent): void {
+      // The same keys would go on to take back the board's last change.
+      event.stopPropagation()
+      undo?.()
+    }
+    return tinykeys(stage, { '$mod+z': onUndo })
+  }, [stage, undo])
 
   return (
     <div className={css.fill}>
