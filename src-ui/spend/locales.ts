@@ -14,7 +14,8 @@ export const text = localized(
       group: (id) => `#${id} with its subtasks`,
     } as Owners,
     share: (used: string, limit: string) => `${used} of ${limit}`,
-    withUnit: (amount: string, quantity: Quantity) => (quantity === 'cost' ? amount : `${amount} ${quantity}`),
+    withUnit: (amount: string, quantity: Quantity) =>
+      quantity === 'cost' ? amount : `${amount} ${amount === '1' ? quantity.slice(0, -1) : quantity}`,
     today: (amount: string) => `${amount} today`,
     tokenCount: (tokens: string) => `${tokens} tokens`,
     near: (owner: string, share: string) => `${owner}: ${share} used. Work stops at the limit.`,
