@@ -4,42 +4,49 @@ import { join } from 'node:path'
 import type { EnvironmentOptions, Plugin } from 'vite'
 import { defineConfig } from 'vitest/config'
 import manifest from './package.json' with { type: 'json' }
+import type { Script } from './src-host/contract/scripts.ts'
 
 /** The modules that DSH hands to a plugin through `require`. */
 const HOST_MODULES = ['react', 'react/jsx-runtime', 'react-dom', 'react-dom/client']
 
-/** How each browser bundle hands over its factory, a function from `require` to the bundle's exports. */
-const WRAPPERS: Record<string, (factory: string) => string> = {
-  client: (factory) => `window.__ModuleLoader__.load({id:${JSON.stringify(manifest.name)},factory:${factory}})`,
+const ENTRIES: Record<'client' | Script, string> = {
+  client: 'src-ui/index.tsx',
+  panel: 'src-ui/panel.tsx',
+  canvas: 'src-ui/plans/canvas/Canvas.tsx',
+  markdown: 'src-ui/ui/markdown-bundle.ts',
+  prism: 'src-ui/review/prism-bundle.ts',
+}
+
+/** How a browser bundle hands over its factory, a function from `require` to the bundle's exports. */
+function handOver(name: string, factory: string): string {
+  if (name === 'client') return `window.__ModuleLoader__.load({id:${JSON.stringify(manifest.name)},factory:${factory}})`
   // The brackets tell a browser to compile a function while it downloads, instead of parsing it again when called.
-  panel: (factory) => `export default (${factory})`,
-  canvas: (factory) => `export default (${factory})`,
+  return `export default (${factory})`
 }
 
 /** Turns a CommonJS bundle into a factory, with its style sheet in the constant `__SQUAD_CSS__`. */
 const wrapAsFactory: Plugin = {
   name: 'squad:wrap-as-factory',
   enforce: 'post',
+  applyToEnvironment: ({ name }) => name in ENTRIES,
   generateBundle(_options, bundle) {
-    const wrap = WRAPPERS[this.environment.name]
-    if (!wrap) return
     const files = Object.values(bundle)
     const sheets = files.filter((file) => file.type === 'asset')
     const css = JSON.stringify(sheets.map((sheet) => sheet.source).join(''))
     for (const sheet of sheets) delete bundle[sheet.fileName]
     for (const chunk of files.filter((file) => file.type === 'chunk')) {
       const scope = `const module={exports:{}},exports=module.exports,__SQUAD_CSS__=${css}`
-      chunk.code = wrap(`function(require){${scope};\n${chunk.code}\nreturn module.exports}`)
+      chunk.code = handOver(this.environment.name, `function(require){${scope};\n${chunk.code}\nreturn module.exports}`)
     }
   },
 }
 
-function browserBundle(entry: string, fileName: string): EnvironmentOptions {
+function browserBundle(name: string, entry: string): EnvironmentOptions {
   return {
     consumer: 'client',
     define: { 'process.env.NODE_ENV': '"production"' },
     build: {
-      lib: { entry, formats: ['cjs'], fileName: () => fileName },
+      lib: { entry, formats: ['cjs'], fileName: () => `${name}.js` },
       cssCodeSplit: false,
       rolldownOptions: {
         external: HOST_MODULES,
@@ -81,9 +88,7 @@ export default defineConfig({
         rolldownOptions: { input: 'src-host/index.ts', output: { entryFileNames: 'index.js', codeSplitting: false } },
       },
     },
-    client: browserBundle('src-ui/index.tsx', 'client.js'),
-    panel: browserBundle('src-ui/panel.tsx', 'panel.js'),
-    canvas: browserBundle('src-ui/plans/canvas/Canvas.tsx', 'canvas.js'),
+    ...Object.fromEntries(Object.entries(ENTRIES).map(([name, entry]) => [name, browserBundle(name, entry)])),
   },
   test: { include: ['src-host/**/*.test.ts', 'src-ui/**/*.test.ts'] },
 })

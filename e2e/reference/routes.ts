@@ -21,7 +21,7 @@ const FIXED_READS = `### GET health
 
 ### GET assets/panel.js
 
-The panel's script, revalidated by \`ETag\`. \`assets/canvas.js\` is the plan canvas, which loads when first shown.
+The panel's script, revalidated by \`ETag\`. \`canvas.js\`, \`markdown.js\` and \`prism.js\` beside it load when a plan's canvas, Markdown or a diff is first shown.
 
 ### GET events
 

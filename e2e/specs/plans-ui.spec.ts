@@ -32,7 +32,8 @@ test('a goal becomes a plan that the person corrects, approves, runs and compare
   const scripts = []
   page.on(
     'request',
-    (request) => request.url().includes('squad/assets/') && scripts.push(request.url().split('/').at(-1)),
+    (request) =>
+      request.url().includes('squad/assets/') && scripts.push(new URL(request.url()).pathname.split('/').at(-1)),
   )
   const panel = await openPanel(page, dsh.url)
   const dialog = (name) => page.getByRole('dialog', { name })

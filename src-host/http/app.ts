@@ -6,6 +6,7 @@ import { etag } from 'hono/etag'
 import { streamSSE } from 'hono/streaming'
 import { z } from 'zod'
 import { ERROR_STATUS, SquadError } from '../contract/errors.ts'
+import { SCRIPTS } from '../contract/scripts.ts'
 import type { Health } from '../contract/squad.ts'
 import type { Engine } from '../engine/engine.ts'
 import { execute, parseInput } from '../engine/execute.ts'
@@ -38,7 +39,7 @@ export function createHandler({
     return next()
   })
   app.get('health', (c) => c.json(health()))
-  for (const script of ['panel.js', 'canvas.js']) {
+  for (const script of SCRIPTS.map((name) => `${name}.js`)) {
     app.get(`assets/${script}`, etag(), async (c) =>
       c.body(await readFile(new URL(script, assets)), 200, {
         'content-type': 'text/javascript; charset=utf-8',

@@ -1,10 +1,12 @@
 import { QueryClient, queryOptions, useQuery } from '@tanstack/react-query'
 import type { PersonaSummary } from '../../src-host/contract/personas.ts'
+import type { Script } from '../../src-host/contract/scripts.ts'
 import type { DefaultsView } from '../../src-host/contract/settings.ts'
 import type { BudgetsView } from '../../src-host/contract/spend.ts'
 import type { AskView, Catalog, Health, SquadView, WorkerView } from '../../src-host/contract/squad.ts'
 import type { TaskDetail } from '../../src-host/contract/task.ts'
 import { requiredContext } from '../ui/required-context.ts'
+import { bundleLoader } from './bundles.ts'
 import { request, type Params } from './http.ts'
 
 export const queryClient = new QueryClient({
@@ -34,17 +36,24 @@ export function useRoute<Answer>(path: string, params?: Params) {
   return useQuery(routeQuery<Answer>(path, useSquadName(), params))
 }
 
+/** One of Squad's scripts. An upgrade can replace it under an open page, so it must share no state with the panel. */
+export function bundleQuery<Exports>(script: Script) {
+  const queryFn = bundleLoader<Exports>(script)
+  return queryOptions({ queryKey: [script], queryFn, structuralSharing: false, gcTime: Infinity })
+}
+
 const items = <Item>(answer: { items: Item[] }) => answer.items
 
 export const rosterQuery = (squad: string) => routeQuery<{ items: WorkerView[] }>('roster', squad)
 const asksQuery = (squad: string) => routeQuery<{ items: AskView[] }>('asks', squad)
 const taskQuery = (squad: string, id: number) => routeQuery<TaskDetail>(`tasks/${id}`, squad)
 
+export const squadsQuery = routeQuery<{ items: SquadView[] }>('squads', null)
 export const defaultsQuery = routeQuery<DefaultsView>('settings', null)
 
 export const useDefaults = () => useQuery(defaultsQuery)
 export const useHealth = () => useQuery(routeQuery<Health>('health', null))
-export const useSquads = () => useQuery({ ...routeQuery<{ items: SquadView[] }>('squads', null), select: items })
+export const useSquads = () => useQuery({ ...squadsQuery, select: items })
 export const usePersonas = () =>
   useQuery({ ...routeQuery<{ items: PersonaSummary[] }>('personas', null), select: items })
 export const useRoster = () => useQuery({ ...rosterQuery(useSquadName()), select: items })

@@ -5,7 +5,7 @@ export type PanelBundle = typeof panel
 
 /** Fetches the panel's code and styles the first time they are needed. */
 export function createPanelLoader(): { load: () => Promise<PanelBundle>; unload: () => void } {
-  const loadBundle = bundleLoader<PanelBundle>('panel.js')
+  const loadBundle = bundleLoader<PanelBundle>('panel')
   let unmountStyles: (() => void) | undefined
 
   async function load(): Promise<PanelBundle> {

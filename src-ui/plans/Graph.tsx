@@ -3,7 +3,7 @@ import { Hand } from 'lucide-react'
 import { useMemo, type ReactNode } from 'react'
 import { graphOf, upstreamOf } from '../../src-host/contract/plan-graph.ts'
 import type { PlanTask } from '../../src-host/contract/plans.ts'
-import { bundleLoader } from '../api/bundles.ts'
+import { bundleQuery } from '../api/queries.ts'
 import { useCompact } from '../shell/navigation.ts'
 import { Segmented } from '../ui/fields.tsx'
 import { Chip, type Tone } from '../ui/marks.tsx'
@@ -14,7 +14,7 @@ import css from './graph.module.css'
 import { text } from './locales.ts'
 import { useView } from './state.ts'
 
-const loadCanvas = bundleLoader<typeof canvas>('canvas.js')
+const canvasQuery = bundleQuery<typeof canvas>('canvas')
 
 export interface CardFace {
   tone?: Tone
@@ -112,7 +112,7 @@ function shapeOf(tasks: PlanTask[]) {
 
 function LazyCanvas(props: canvas.CanvasProps) {
   const t = useText(text)
-  const bundle = useQuery({ queryKey: ['canvas'], queryFn: loadCanvas, structuralSharing: false })
+  const bundle = useQuery(canvasQuery)
   return (
     <div className={css.frame} data-canvas>
       <div className={css.canvas}>

@@ -9,7 +9,7 @@ import { useDraft } from '../ui/hooks.ts'
 import { Chip } from '../ui/marks.tsx'
 import { Loaded } from '../ui/states.tsx'
 import { useText } from '../ui/text.ts'
-import { Code, languageOf } from './Code.tsx'
+import { Code } from './Code.tsx'
 import css from './diff.module.css'
 import { linesOf, type Line } from './lines.ts'
 import { text } from './locales.ts'
@@ -106,7 +106,6 @@ function Lines({ task, file: { path }, lines, mayComment }: FileProps & { lines:
   const [comments, setComments] = useComments(task)
   const [draft, setDraft] = useDraft(`comment:${useSquadName()}:${task}:${path}`)
   const frame = useRef<HTMLDivElement>(null)
-  const language = languageOf(path)
   const columns = useMemo(() => lines.reduce((most, { code }) => Math.max(most, code.length), 0), [lines])
   const chosen = selected === null ? undefined : lines[selected]
   const number = chosen?.after ?? chosen?.before
@@ -140,7 +139,7 @@ function Lines({ task, file: { path }, lines, mayComment }: FileProps & { lines:
               <span>{line.before}</span>
               <span>{line.after}</span>
               <span>{hasComment(line) ? <MessageSquare size={12} /> : SIGNS[line.kind]}</span>
-              <code>{line.kind === 'hunk' ? line.code : <Code code={line.code} language={language} />}</code>
+              <code>{line.kind === 'hunk' ? line.code : <Code code={line.code} path={path} />}</code>
             </div>
           )
         }}

@@ -1,6 +1,8 @@
-import { Highlight, Prism } from 'prism-react-renderer'
+import { useQuery } from '@tanstack/react-query'
 import { memo } from 'react'
+import { bundleQuery } from '../api/queries.ts'
 import { lookUp } from '../ui/format.ts'
+import type * as prism from './prism-bundle.ts'
 
 /** Colouring a minified line would take long and show nothing. */
 const LONGEST_COLOURED = 1_000
@@ -9,17 +11,21 @@ const NO_THEME = { plain: {}, styles: [] }
 const ALIASES = { mjs: 'js', cjs: 'js', mts: 'ts', cts: 'ts', rs: 'rust', h: 'c', hpp: 'cpp', cc: 'cpp', vue: 'html' }
 const C_LIKE = /^(java|cs|php|dart|scala|rb|sh)$/
 
-export function languageOf(path: string): string {
+const prismQuery = bundleQuery<typeof prism>('prism')
+
+function languageOf(path: string, { Prism }: typeof prism): string {
   const extension = path.slice(path.lastIndexOf('.') + 1).toLowerCase()
   const name = lookUp(ALIASES, extension) ?? (C_LIKE.test(extension) ? 'clike' : extension)
   return typeof lookUp(Prism.languages, name) === 'object' ? name : 'plain'
 }
 
 /** One line, coloured by itself, so that the cost follows what is in sight and not the size of the file. */
-export const Code = memo(function Code({ code, language }: { code: string; language: string }) {
-  if (code.length > LONGEST_COLOURED) return code.length > LONGEST_SHOWN ? `${code.slice(0, LONGEST_SHOWN)}…` : code
+export const Code = memo(function Code({ code, path }: { code: string; path: string }) {
+  const colouring = useQuery(prismQuery).data
+  if (!colouring || code.length > LONGEST_COLOURED)
+    return code.length > LONGEST_SHOWN ? `${code.slice(0, LONGEST_SHOWN)}…` : code
   return (
-    <Highlight code={code} language={language} theme={NO_THEME}>
+    <colouring.Highlight code={code} language={languageOf(path, colouring)} theme={NO_THEME}>
       {({ tokens }) => (
         <>
           {tokens.flat().map(({ types, content, empty }, index) => (
@@ -29,6 +35,6 @@ export const Code = memo(function Code({ code, language }: { code: string; langu
           ))}
         </>
       )}
-    </Highlight>
+    </colouring.Highlight>
   )
 })

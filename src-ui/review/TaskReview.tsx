@@ -1,5 +1,5 @@
 import { ArrowLeft, Check, X } from 'lucide-react'
-import { lazy, Suspense, useEffect, useRef } from 'react'
+import { useEffect, useRef } from 'react'
 import type { ReviewDetail } from '../../src-host/contract/review.ts'
 import type { TaskDetail } from '../../src-host/contract/task.ts'
 import { useSquadName, useTask } from '../api/queries.ts'
@@ -14,13 +14,11 @@ import { Markdown } from '../ui/Markdown.tsx'
 import { Loaded } from '../ui/states.tsx'
 import { useText } from '../ui/text.ts'
 import { useAction } from '../ui/toasts.tsx'
+import { Changes } from './Changes.tsx'
 import { Evidence } from './Evidence.tsx'
 import { text } from './locales.ts'
 import css from './review.module.css'
 import { toNote, useComments, useReview } from './state.ts'
-
-// Setting up the syntax highlighter is slow, so it waits until a change is shown.
-const Changes = lazy(async () => ({ default: (await import('./Changes.tsx')).Changes }))
 
 export function TaskReview({ id, onBack }: { id: number; onBack: () => void }) {
   const t = useText(text)
@@ -73,9 +71,7 @@ function Work({ task, review, onDecided }: WorkProps) {
           {review.checks.length === 0 && !review.standing && <p className={css.muted}>{t.standingHint.unverified}</p>}
         </DrawerSection>
         <DrawerSection title={`${t.changes} · ${t.fileCount(files.length, file_count)}`}>
-          <Suspense>
-            <Changes task={task.id} review={review} mayComment={mayDecide} />
-          </Suspense>
+          <Changes task={task.id} review={review} mayComment={mayDecide} />
         </DrawerSection>
         {mayDecide && <Comments task={task.id} />}
       </div>

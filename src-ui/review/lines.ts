@@ -1,4 +1,4 @@
-import { parsePatch } from 'diff'
+import { parsePatch } from 'diff/lib/patch/parse.js'
 
 export interface Line {
   kind: 'hunk' | 'added' | 'removed' | 'same'

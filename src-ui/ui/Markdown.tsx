@@ -1,7 +1,9 @@
+import { useQuery } from '@tanstack/react-query'
 import { memo, type ReactNode } from 'react'
-import ReactMarkdown, { type Components } from 'react-markdown'
-import remarkGfm from 'remark-gfm'
+import type { Components } from 'react-markdown'
+import { bundleQuery } from '../api/queries.ts'
 import { text } from './locales.ts'
+import type * as markdown from './markdown-bundle.ts'
 import css from './Markdown.module.css'
 import { useText } from './text.ts'
 
@@ -21,15 +23,21 @@ function ImageLink({ src, alt }: { src?: string; alt?: string }) {
 }
 
 const components: Components = { a: Link, img: ImageLink }
-const plugins = [remarkGfm]
+const markdownQuery = bundleQuery<typeof markdown>('markdown')
 
-/** Text from a model or a person. Raw HTML shows as text, and nothing is fetched. */
+/** Text from a model or a person. Raw HTML shows as text, and nothing that it names is fetched. */
 export const Markdown = memo(function Markdown({ children }: { children: string }) {
+  // Markdown reads well enough as it is while the parser loads, or if that fails.
+  const parser = useQuery(markdownQuery).data
   return (
     <div className={css.markdown}>
-      <ReactMarkdown remarkPlugins={plugins} components={components}>
-        {children}
-      </ReactMarkdown>
+      {parser ? (
+        <parser.ReactMarkdown remarkPlugins={[parser.remarkGfm]} components={components}>
+          {children}
+        </parser.ReactMarkdown>
+      ) : (
+        <p>{children}</p>
+      )}
     </div>
   )
 })

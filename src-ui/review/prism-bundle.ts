@@ -1,0 +1,1 @@
+export { Highlight, Prism } from 'prism-react-renderer'
