@@ -75,6 +75,7 @@ export function holdLayout(squad: string): () => void {
   void queryClient.cancelQueries({ predicate: (query) => affectsLayout(query) && query.state.data !== undefined })
   return () => {
     holds -= 1
-    refresh(squad)
+    // A drop has enough to draw without starting every read in the same task.
+    setTimeout(() => refresh(squad))
   }
 }

@@ -1,12 +1,11 @@
 import {
   AutoScroller,
-  Feedback,
   KeyboardSensor,
   PointerActivationConstraints,
   PointerSensor,
   type DragDropManager,
 } from '@dnd-kit/dom'
-import { DragDropProvider, DragOverlay } from '@dnd-kit/react'
+import { DragDropProvider } from '@dnd-kit/react'
 import { useEffect, useRef, useState, type ReactNode } from 'react'
 import type { Card } from '../../src-host/contract/task.ts'
 import { holdLayout } from '../api/live.ts'
@@ -15,8 +14,9 @@ import { useCompact } from '../shell/navigation.ts'
 import { Announcement } from '../ui/marks.tsx'
 import { requiredContext } from '../ui/required-context.ts'
 import { useText } from '../ui/text.ts'
-import { CardPreview, DRAG_HELP_ID } from './Card.tsx'
+import { DRAG_HELP_ID } from './Card.tsx'
 import { anchorAfter, type Lane } from './lanes.ts'
+import { LiftedCard } from './LiftedCard.tsx'
 import { text } from './locales.ts'
 import { useLaneName, useMove } from './moves.ts'
 import { indexOfSpot, spotAfterKey, spotAtHeight, type LaneCards } from './spots.ts'
@@ -43,7 +43,7 @@ const SENSORS = [
 
 // dnd-kit's announcements know of lanes but not of places in them, so the board makes its own. Its plugins for the
 // cursor and for text selection restyle every element of DSH's page, at the start of a drag and again at its end.
-const PLUGINS = [AutoScroller, Feedback]
+const PLUGINS = [AutoScroller]
 
 export const [LaneCardsProvider, useLaneCards] = requiredContext<LaneCards>('lane cards')
 
@@ -113,19 +113,11 @@ export function Dragging({ lanes, children }: { lanes: Lane[]; children: ReactNo
       onDragEnd={({ canceled }) => end(canceled)}
     >
       <LaneCardsProvider value={cards}>{children}</LaneCardsProvider>
-      <DragOverlay dropAnimation={null}>
-        <LiftedCard />
-      </DragOverlay>
+      <LiftedCard />
       <p id={DRAG_HELP_ID} hidden>
         {t.dragHelp}
       </p>
       <Announcement>{announcement}</Announcement>
     </DragDropProvider>
   )
-}
-
-/** Follows the pointer. A card moved by keyboard is drawn in its slot instead. */
-function LiftedCard() {
-  const card = useDrag(({ drag }) => (drag?.byKeyboard ? undefined : drag?.card))
-  return card && <CardPreview card={card} state="lifted" />
 }
