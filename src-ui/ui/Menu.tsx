@@ -1,6 +1,15 @@
 import { Menu as Base } from '@base-ui/react/menu'
 import { Check, ChevronRight, type LucideIcon } from 'lucide-react'
-import type { ReactElement, ReactNode } from 'react'
+import {
+  cloneElement,
+  useLayoutEffect,
+  useRef,
+  useState,
+  type KeyboardEvent,
+  type MouseEvent,
+  type ReactElement,
+  type ReactNode,
+} from 'react'
 import css from './popup.module.css'
 
 function Popup({ align, children }: { align?: 'start' | 'end'; children: ReactNode }) {
@@ -20,10 +29,32 @@ interface MenuProps {
   children: ReactNode
 }
 
-export function Menu({ trigger, align = 'end', children }: MenuProps) {
+/** A live menu costs more to draw than the card it is on, so it is a plain button until its first use. */
+export function Menu(props: MenuProps) {
+  const [firstUse, setFirstUse] = useState<Event>()
+  if (firstUse) return <LiveMenu {...props} firstUse={firstUse} />
+  return cloneElement(props.trigger, {
+    'aria-haspopup': 'menu',
+    'aria-expanded': false,
+    onClick: ({ nativeEvent }: MouseEvent) => setFirstUse(new PointerEvent('click', nativeEvent)),
+    onKeyDown(event: KeyboardEvent) {
+      if (event.key !== 'ArrowDown' && event.key !== 'ArrowUp') return
+      event.preventDefault()
+      setFirstUse(new KeyboardEvent('keydown', event.nativeEvent))
+    },
+  })
+}
+
+function LiveMenu({ trigger, align = 'end', firstUse, children }: MenuProps & { firstUse: Event }) {
+  const button = useRef<HTMLButtonElement>(null)
+  useLayoutEffect(() => {
+    button.current?.focus({ preventScroll: true })
+    // The trigger gets its handlers in a second render.
+    setTimeout(() => button.current?.dispatchEvent(firstUse))
+  }, [firstUse])
   return (
     <Base.Root modal={false}>
-      <Base.Trigger render={trigger} />
+      <Base.Trigger ref={button} render={trigger} />
       <Popup align={align}>{children}</Popup>
     </Base.Root>
   )
