@@ -1,8 +1,8 @@
-import { QueryClientProvider } from '@tanstack/react-query'
+import { QueryClientProvider, usePrefetchQuery } from '@tanstack/react-query'
 import { useEffect, useMemo, useState, type ReactNode } from 'react'
 import './ui/theme.css'
 import { followStream, StreamProvider } from './api/live.ts'
-import { queryClient } from './api/queries.ts'
+import { queryClient, squadsQuery } from './api/queries.ts'
 import type { Stream } from './api/stream.ts'
 import type { Dsh } from './dsh/client.ts'
 import { DshProvider } from './dsh/context.ts'
@@ -51,6 +51,8 @@ interface PanelProps extends Connections, Pick<PanelLayout, 'size' | 'resize'> {
 }
 
 export function Panel({ size, resize, destination, ...connections }: PanelProps) {
+  // Everything else waits for the squads, which can be on their way while the frame is drawn.
+  usePrefetchQuery(squadsQuery, queryClient)
   const [element, setElement] = useState<HTMLElement | null>(null)
   const width = useWidth(element) || WIDE_FROM
   const compact = width < COMPACT_BELOW || size === 'dock'

@@ -1,4 +1,10 @@
-import { keepPreviousData, notifyManager, useInfiniteQuery, type InfiniteData } from '@tanstack/react-query'
+import {
+  infiniteQueryOptions,
+  keepPreviousData,
+  notifyManager,
+  useInfiniteQuery,
+  type InfiniteData,
+} from '@tanstack/react-query'
 import { LIMITS } from '../../src-host/contract/limits.ts'
 import type { BoardPage, Card } from '../../src-host/contract/task.ts'
 import { cardsOf, placeCards, type CardFilter } from './card-pages.ts'
@@ -10,15 +16,14 @@ const FIRST_PAGE_SIZE = 50
 const flatten = ({ pages }: InfiniteData<BoardPage>) => ({ cards: cardsOf(pages), counts: pages[0]?.counts })
 
 /** The cards that match a filter, in board order, a page at a time. */
-export function useCards(filter: CardFilter, enabled = true) {
-  const squad = useSquadName()
+export function cardsQuery(squad: string, filter: CardFilter) {
   const params = {
     ...Object.fromEntries(new URLSearchParams(filter.search)),
     squad,
     status: filter.statuses.join(','),
     ...(filter.assignee !== undefined && { assignee: filter.assignee ?? '-' }),
   }
-  return useInfiniteQuery({
+  return infiniteQueryOptions({
     queryKey: ['cards', squad, filter],
     queryFn: ({ pageParam, signal }) =>
       request<BoardPage>(
@@ -31,8 +36,11 @@ export function useCards(filter: CardFilter, enabled = true) {
     placeholderData: keepPreviousData,
     select: flatten,
     gcTime: 30_000,
-    enabled,
   })
+}
+
+export function useCards(filter: CardFilter, enabled = true) {
+  return useInfiniteQuery({ ...cardsQuery(useSquadName(), filter), enabled })
 }
 
 /** Shows cards as given in every loaded list, without waiting for the host. They are known to match `search`. */

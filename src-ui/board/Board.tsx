@@ -20,7 +20,7 @@ import { Dragging } from './Dragging.tsx'
 import { ActiveFilters, FilterMenu } from './FilterMenu.tsx'
 import { toSearch, useFilters } from './filters.ts'
 import { LaneView } from './LaneView.tsx'
-import { ARCHIVE_LANES, statusLanes, workerLanes, type Lane } from './lanes.ts'
+import { ARCHIVE_LANES, LEADING_LANES, statusLanes, workerLanes, type Lane } from './lanes.ts'
 import { text } from './locales.ts'
 import { SearchProvider } from './moves.ts'
 import { clearSelection } from './selection.ts'
@@ -28,8 +28,6 @@ import { SelectionBar } from './SelectionBar.tsx'
 import { useBoardView, type Grouping } from './state.ts'
 
 const SEARCH_DELAY_MS = 150
-/** These read their cards without waiting to hear that they are in sight. */
-const LEADING_LANES = 4
 
 export const SEARCH_ID = 'squad-search'
 

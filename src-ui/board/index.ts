@@ -8,6 +8,7 @@ import { addWorker } from '../workers/worker-dialogs.tsx'
 import { addTask, Board, SEARCH_ID } from './Board.tsx'
 import { undoLatest } from './changes.ts'
 import { text } from './locales.ts'
+import { prefetchBoard } from './prefetch.ts'
 
 function focusSearch(): void {
   showView('board')
@@ -17,7 +18,7 @@ function focusSearch(): void {
 
 export const board: Feature = {
   name: 'board',
-  views: [{ id: 'board', label: localized('Board', '看板'), order: 10, Component: Board }],
+  views: [{ id: 'board', label: localized('Board', '看板'), order: 10, Component: Board, prefetch: prefetchBoard }],
   actions: [
     { label: localized(taskText.en.newTask, taskText.zh.newTask), keys: 'c', run: addTask },
     { label: localized(text.en.search, text.zh.search), keys: '[Shift]+/', run: focusSearch },

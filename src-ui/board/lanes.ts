@@ -13,6 +13,9 @@ import { isHeld } from '../task/held.ts'
 /** A worker's lane, Unassigned (a null worker), or a status column. */
 export type Lane = { id: string } & ({ worker: WorkerView | null } | { status: TaskStatus })
 
+/** So many lanes read their cards without waiting to hear that they are in sight. */
+export const LEADING_LANES = 5
+
 /** In a worker's lane these fold away. A failed task still needs a decision, so it stays in sight. */
 export const FOLDED_STATUSES: readonly TaskStatus[] = ['done', 'cancelled']
 const OPEN_STATUSES = TASK_STATUSES.filter((status) => !FOLDED_STATUSES.includes(status))

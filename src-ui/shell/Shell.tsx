@@ -7,7 +7,7 @@ import { SquadNameProvider, SquadProvider, useHealth, useSquads } from '../api/q
 import { useCurrentChat } from '../dsh/context.ts'
 import { HealthDialog, Problems } from '../health/Health.tsx'
 import { Button, IconButton } from '../ui/Button.tsx'
-import { Empty, Loaded, Notice } from '../ui/states.tsx'
+import { Empty, Loaded, Loading, Notice } from '../ui/states.tsx'
 import { useText } from '../ui/text.ts'
 import { Announcer } from './Announcer.tsx'
 import { Contributions, useFeatures } from './Contributions.tsx'
@@ -15,6 +15,7 @@ import { useArrival, type Destination } from './destinations.ts'
 import { PanelButtons } from './Header.tsx'
 import { text } from './locales.ts'
 import { showDialog, showSquad, useNavigation } from './navigation.ts'
+import { useOpening } from './opening.ts'
 import css from './shell.module.css'
 import { NewSquadDialog } from './squad-dialogs.tsx'
 import { Workspace } from './Workspace.tsx'
@@ -27,6 +28,13 @@ export function Shell({ destination }: { destination: Destination | undefined })
   const features = useFeatures()
   // Once the squads are there, the current chat has chosen one, and a link overrules that.
   useArrival(squads.data && destination)
+  const opening = useOpening(squad)
+  if (!squads.isFetched || opening)
+    return (
+      <div className={css.main}>
+        <Loading />
+      </div>
+    )
   const notices = <HostNotices />
   if (squad) {
     return (

@@ -1,5 +1,5 @@
 import type { ComponentType } from 'react'
-import type { AskView, WorkerView } from '../../src-host/contract/squad.ts'
+import type { AskView, SquadView, WorkerView } from '../../src-host/contract/squad.ts'
 import type { Card, TaskDetail, WaitReasons } from '../../src-host/contract/task.ts'
 import type { Localized } from '../ui/text.ts'
 
@@ -67,6 +67,8 @@ export interface View {
   Component: ComponentType
   /** Drawn after the label, for a `Badge`. */
   Mark?: ComponentType
+  /** Reads what the view starts with. A panel that opens on it waits a moment for that. */
+  prefetch?: (squad: SquadView, compact: boolean) => Promise<void>
 }
 
 export interface Action {

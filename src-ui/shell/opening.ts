@@ -1,0 +1,26 @@
+import { useEffect, useState } from 'react'
+import type { SquadView } from '../../src-host/contract/squad.ts'
+import { useFeatures } from './Contributions.tsx'
+import { useCompact, useNavigation } from './navigation.ts'
+
+/** After this, the view shows its own loading states. */
+const LONGEST_WAIT_MS = 200
+
+/** Whether the panel still waits for its first view's data. Drawing once with it is faster than drawing each answer. */
+export function useOpening(squad: SquadView | undefined): boolean {
+  const compact = useCompact()
+  const chosen = useNavigation((state) => state.view)
+  const prefetch = useFeatures()
+    .flatMap((feature) => feature.views ?? [])
+    .find((view) => view.id === chosen)?.prefetch
+  // A panel that has been open before has something to show at once.
+  const [opening, setOpening] = useState(!squad)
+  useEffect(() => {
+    if (!opening || !squad) return
+    const open = () => setOpening(false)
+    // The view reports a read that fails.
+    Promise.resolve(prefetch?.(squad, compact)).then(open, open)
+    setTimeout(open, LONGEST_WAIT_MS)
+  }, [opening, squad, prefetch, compact])
+  return opening && squad !== undefined
+}
