@@ -19,8 +19,12 @@ import { withRig, type Rig } from './rig.ts'
 const IDLE_MS = 16_000
 const KEEP_ALIVE_BYTES = 2 * ': keep-alive\n\n'.length
 const POINTING_MS = 200
+const FRESH_PAGES = 3
 const CHAT_STEPS = 50
 const LANE = 'Unassigned'
+/** The workers' lanes hold a card each, so only this one shows what a large board costs. */
+const CARD_OF_LANE = `[aria-label="${LANE}"] [data-card]`
+const COLOURED_ADDITION = '[data-kind=added] [data-token]'
 
 const gzipped = async (file: string) => gzipSync(await readFile(join(REPO, 'lib', file))).length
 
@@ -37,10 +41,10 @@ async function timeOpening(page: Page, { dsh }: Rig, pointFirst: boolean) {
   // DSH is still drawing itself when the button appears.
   await page.waitForTimeout(700)
   if (pointFirst) await entry.hover().then(() => page.waitForTimeout(POINTING_MS))
-  const first = await timeUntilShown(entry, '[data-card]')
+  const first = await timeUntilShown(entry, CARD_OF_LANE)
   await entry.click()
   await root.waitFor({ state: 'detached' })
-  return { first, again: await timeUntilShown(entry, '[data-card]') }
+  return { first, again: await timeUntilShown(entry, CARD_OF_LANE) }
 }
 
 async function scroll(panel: Panel): Promise<void> {
@@ -102,7 +106,7 @@ async function timeLargeViews(page: Page, { dsh }: Rig): Promise<string[][]> {
     '',
   ]
   const diffButton = panel.button('View changes', panel.ask('Raise the prices'))
-  const diff = await open('Open the diff of a 30,000-line file, among 1,001 files', diffButton, '[data-kind=added]')
+  const diff = await open('Open the diff of a 30,000-line file, among 1,001 files', diffButton, COLOURED_ADDITION)
   const chatsTab = panel.root.getByRole('tab', { name: 'Chats' })
   const chat = await open(`Open a pane on a chat of ${CHAT_STEPS * 10} tool calls`, chatsTab, '[role=log] strong')
   await panel.show('Plans')
@@ -119,11 +123,12 @@ async function measure(browser: Browser, sizes: number[]) {
     const squad = await startStillSquad(rig)
     return repeat(sizes.length, async (index) => {
       await fill(squad, 'random', sizes[index - 1] ?? 0, sizes[index] ?? 0)
-      const open = (pointFirst: boolean) => withPage(browser, (page) => timeOpening(page, rig, pointFirst))
-      const openings = await repeat(3, () => open(false))
+      const open = (pointFirst: boolean) =>
+        repeat(FRESH_PAGES, () => withPage(browser, (page) => timeOpening(page, rig, pointFirst)))
+      const openings = await open(false)
       return {
         firstOpenMs: median(openings.map(({ first }) => first)),
-        pointedOpenMs: (await open(true)).first,
+        pointedOpenMs: median((await open(true)).map(({ first }) => first)),
         openMs: median(openings.map(({ again }) => again)),
         ...(await withPage(browser, (page) => useBoard(page, rig, squad, index === 0 ? IDLE_MS : 0))),
       }
@@ -162,7 +167,7 @@ export const panel: Section = async ({ largest }) => {
   return blocks(
     figures(
       'The panel',
-      `Headless Chromium ${browser.version().split('.')[0]} on the same machine, by the number of tasks. Opening runs from the click until cards are drawn; the first time includes fetching the panel's script and the board. Other views run until they stop changing.`,
+      `Headless Chromium ${browser.version().split('.')[0]} on the same machine, by the number of tasks. Opening runs from the click until the longest lane has its cards; the first time includes fetching the panel's script and the board, and each is the median of ${FRESH_PAGES} fresh pages. Other views run until they stop changing.`,
       ['Measure', ...sizes.map(count), 'Target', 'Result'],
       [
         time('Change to screen, median', ({ changeMs }) => changeMs, 50),
