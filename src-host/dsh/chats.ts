@@ -84,10 +84,10 @@ export function followChats(link: Link): Pick<Host, 'readChat' | 'sendToChat' | 
   ctx.on('llm/stream', ({ sessionId, purpose }, next) =>
     sessionId && !purpose ? overheard(sessionId, next()) : next(),
   )
-  ctx.on('session/event', ({ id }, event) => {
+  link.onEvent((id, event) => {
     if (event.type === 'assistant/message' || event.type === 'turn/end') replies.delete(id)
     const chat = chats.get(id)
-    if (chat) safely(() => append(chat.entries, event))
+    if (chat) append(chat.entries, event)
     changed(id)
   })
   ctx.on('agent/status', ({ agent }) => changed(agent.id))

@@ -25,10 +25,12 @@ export function connect<Plugin>(
   listenerFor: (plugin: Plugin) => HostListener,
 ): Plugin {
   const live = new LiveSessions(ctx)
+  const hearers: Parameters<Link['onEvent']>[0][] = []
   const link: Link = {
     ctx,
     live,
     log,
+    onEvent: (hear) => void hearers.push(hear),
     get listener() {
       return listener
     },
@@ -55,6 +57,7 @@ export function connect<Plugin>(
     refreshRole: (session) => refreshRole(session),
   })
   const listener = listenerFor(plugin)
+  ctx.on('session/event', ({ id }, event) => hearers.forEach((hear) => link.safely(() => hear(id, event))))
   const refreshRole = applyRoles(link)
   followTurns(link)
   guardSteps(link)
@@ -75,7 +78,9 @@ function readSessions(ctx: Context, live: LiveSessions) {
         folder: agent.session.header.cwd,
         // Finding it reads the whole log, and every transaction asks.
         access: member ? (member.access ??= accessOf(agent)) : accessOf(agent),
-        archived: find(ctx, 'workspaceRegistry')?.archivedSessionIds.includes(agent.id) ?? false,
+        get archived() {
+          return find(ctx, 'workspaceRegistry')?.archivedSessionIds.includes(agent.id) ?? false
+        },
         isSubagent: isSubagent(agent),
         provider: agent.session.requestHeader()?.config.provider ?? agent.options.provider,
       }

@@ -13,6 +13,9 @@ const JOB_EXIT_MS = 10_000
 export function driveSessions(link: Link): Pick<Host, 'hasConsumed' | 'deliver' | 'stop' | 'recap'> {
   const { ctx, live } = link
   const eventsOf = async (session: string) => live.log(session) ?? (await inspect(ctx, session))?.events ?? []
+  /** Who waits for each message to be read, by its id. */
+  const awaited = new Map<string, () => void>()
+  link.onEvent((_session, event) => event.type === 'user/message' && awaited.get(event.data.id)?.())
   return {
     hasConsumed: async (session, id) => indexOfMessage(await eventsOf(session), id) >= 0,
     // A log that can't be read must not keep a stopped task from moving on.
@@ -20,30 +23,23 @@ export function driveSessions(link: Link): Pick<Host, 'hasConsumed' | 'deliver' 
     async deliver(session, message) {
       const agent = live.agent(session)
       if (!agent) throw new Error('The session was unloaded.')
-      await sendAndAwait(link, agent, message)
+      const consumed = new Promise<true>((resolve) => awaited.set(message.id, () => resolve(true)))
+      await sendAndAwait(link, agent, message, consumed).finally(() => awaited.delete(message.id))
       await need(ctx, 'sessions').flush(agent.session)
     },
     stop: (session) => stop(link, session),
   }
 }
 
-async function sendAndAwait({ ctx, live, listener }: Link, agent: Agent, message: Message): Promise<void> {
+async function sendAndAwait({ live, listener }: Link, agent: Agent, message: Message, consumed: Promise<true>) {
   // After a crash, DSH's inbox may still hold this message or withdrawn ones.
   for (const pending of [...agent.inbox.nextStep, ...agent.inbox.nextTurn].filter(isFromSquad)) {
     if (pending.id === message.id || !listener.isCurrent(pending.id)) agent.inbox.remove(pending.id)
   }
   const outgoing = toUserMessage(agent.session, message)
-  const consumed = Promise.withResolvers<boolean>()
-  const stopListening = ctx.on('session/event', (_session, event) => {
-    if (event.type === 'user/message' && event.data.id === outgoing.id) consumed.resolve(true)
-  })
-  try {
-    if (message.steer) agent.steer(outgoing)
-    else agent.followup(outgoing)
-    if (await Promise.race([consumed.promise, agent.whenIdle()])) return
-  } finally {
-    stopListening()
-  }
+  if (message.steer) agent.steer(outgoing)
+  else agent.followup(outgoing)
+  if (await Promise.race([consumed, agent.whenIdle()])) return
   agent.inbox.remove(outgoing.id)
   const turn = live.member(agent.id)?.lastTurn
   throw new Error(turn?.kind === 'error' ? turn.error.message : 'The session stopped before it had read the message.')

@@ -13,9 +13,16 @@ export function followGoals(link: Link): Pick<Host, 'goal' | 'disarmGoal' | 'res
     return agent && goals && goal?.phase === 'active' ? { agent, goals, goal } : undefined
   }
   ctx.on('goal/changed', ({ agent }) => void (live.member(agent.id) && safely(() => link.listener.changed(agent.id))))
+  link.onEvent((session) => {
+    const member = live.member(session)
+    if (member) member.isGoalless = false
+  })
   return {
     goal(session) {
-      const goal = activeGoal(session)?.goal
+      // Asking DSH is slow, and every transaction asks.
+      const member = live.member(session)
+      const goal = member?.isGoalless ? undefined : activeGoal(session)?.goal
+      if (member) member.isGoalless = !goal
       return goal && { id: goal.id, armed: goal.activation === 'armed' }
     },
     disarmGoal(session) {

@@ -14,6 +14,8 @@ export class LiveSession {
   lastActiveAt = Date.now()
   activity: Activity | null = null
   access: Access | undefined
+  /** Set once DSH has said that it has no active goal, until its next event. */
+  isGoalless = false
   /** Undefined once Squad has spoken since the person did. */
   stepsSincePerson: number | undefined
   /** Set when Squad refuses a step, to tell that from another plugin's refusal. */
@@ -121,6 +123,8 @@ export interface Link {
   live: LiveSessions
   listener: HostListener
   log(error: unknown): void
+  /** Hears each event of every session. All share one listener, because DSH pays for each listener at every event. */
+  onEvent(hear: (session: string, event: SessionEvent) => void): void
   /** Runs work that DSH called for, so that no throw reaches DSH. */
   safely<Result>(work: () => Result): Result | undefined
 }

@@ -65,7 +65,7 @@ export function applyRoles(link: Link): (session: string) => void {
 
   // If the ancestors can't be read, DSH drops the subagent, which would otherwise run with no limits.
   ctx.on('agent/created', ({ agent }) => adopt(agent))
-  ctx.on('session/event', ({ id }, { type }) => {
+  link.onEvent((id, { type }) => {
     // The session can't take another event while it is telling of this one.
     if (type === 'agent-preset/selected') queueMicrotask(() => safely(() => refreshRole(id)))
   })

@@ -4,7 +4,7 @@ import { PermanentError, type Host, type WorkerSession } from './host.ts'
 import type { Link } from './live.ts'
 import { find, need, needToDrive } from './services.ts'
 import type { AgentHandle, Context, SessionEvent, SessionId } from './types.ts'
-import { attach, onSessionsStopped, refuseWidened, workspaceAt } from './workspaces.ts'
+import { attach, canWiden, onSessionsStopped, refuseWidened, workspaceAt } from './workspaces.ts'
 
 const isNotFound = (error: unknown) => error instanceof Error && /^session ".*" not found/.test(error.message)
 
@@ -100,7 +100,7 @@ export function manageSessions({ ctx, live }: Link): Sessions {
         if (!agent || !worker) return
         const role = live.member(session)?.role
         await refuseToolless(agent, role?.tools ?? [])
-        if (role?.limits?.(0)?.access === 'write') await refuseWidened(ctx, agent, worker.folder)
+        if (canWiden(ctx) && role?.limits?.(0)?.access === 'write') await refuseWidened(ctx, agent, worker.folder)
       }),
     release: (session) =>
       inTurn(session, async () => (isReleasable(session) ? handles.get(session)?.dispose() : undefined)),

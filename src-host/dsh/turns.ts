@@ -11,11 +11,11 @@ export const STOP_REASON = 'Stopped by Squad'
 
 export function followTurns(link: Link): void {
   const { ctx, live, listener, safely } = link
-  ctx.on('session/event', (session, event) => {
-    const owner = live.owner(session.id)
+  link.onEvent((session, event) => {
+    const owner = live.owner(session)
     if (!owner) return
     owner.lastActiveAt = Date.now()
-    if (owner.agent.id === session.id) safely(() => followEvent(link, owner, event))
+    if (owner.agent.id === session) followEvent(link, owner, event)
   })
   ctx.on('agent/status', ({ agent, status }) => {
     const owner = live.owner(agent.id)

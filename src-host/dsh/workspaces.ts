@@ -54,6 +54,10 @@ export async function attach(ctx: Context, session: string, folder: string): Pro
   return !existing
 }
 
+/** Whether this DSH's workspaces can have more than one folder. */
+export const canWiden = (ctx: Context) =>
+  (find(ctx, 'workspaceRegistry') as WithEnvironments | undefined)?.environments !== undefined
+
 /** Refuses a writer whose workspace has gained a folder. DSH can't make a session stop following its workspace. */
 export async function refuseWidened(ctx: Context, agent: Agent, folder: string): Promise<void> {
   const registry = find(ctx, 'workspaceRegistry')
