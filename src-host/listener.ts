@@ -30,13 +30,13 @@ export function listenerFor(engine: Engine): HostListener {
     heard: (session, from) =>
       ifMember(session, ({ squadId, worker }) => {
         if (!worker)
-          engine.transact(squadId, (tx) => engine.parts('onOrchestratorMessage').forEach((part) => part(tx, from)))
+          engine.transactAhead(squadId, (tx) => engine.parts('onOrchestratorMessage').forEach((part) => part(tx, from)))
       }),
     changed: (session) =>
       ifMember(session, (member) => {
         // An empty transaction still settles, which is what reacts to the change.
         if (member.worker && engine.host.isBusy(session)) engine.keepBooks(member.squadId, () => {})
-        else engine.transact(member.squadId, () => {})
+        else engine.transactAhead(member.squadId, () => {})
         if (engine.isWatched()) engine.announce({ type: 'stale', squad: nameOf(member) })
       }),
     activity(session, activity) {
@@ -58,6 +58,8 @@ export function listenerFor(engine: Engine): HostListener {
       )
       return (end) => endings?.forEach((ended) => engine.guard(() => ended(end)))
     },
+    // A failure shows in health, and holds the next step.
+    saved: () => engine.saved().catch(() => {}),
     permission: (request, native) =>
       ifMember(request.session, (member) => decidePermission(engine, member, request, native)) ??
       native(request.signal ?? engine.closed),

@@ -46,7 +46,7 @@ export function followTurns(link: Link): void {
     const session = live.owner(sessionId)?.agent.id
     const request = { provider, model, purpose: purpose ?? 'turn', fromSubagent: session !== sessionId } as const
     const ended = session && safely(() => listener.requestStarted({ session, ...request }))
-    return ended ? metered(next(), (end) => safely(() => ended(end))) : next()
+    return ended ? metered(listener.saved(), next, (end) => safely(() => ended(end))) : next()
   })
 }
 
@@ -143,12 +143,14 @@ function finishCall({ listener }: Link, member: LiveSession, call: { tool: strin
 }
 
 async function* metered(
-  stream: AsyncIterable<StreamChunk>,
+  recorded: Promise<void>,
+  send: () => AsyncIterable<StreamChunk>,
   ended: (end: RequestEnd) => void,
 ): AsyncIterable<StreamChunk> {
   const end: RequestEnd = { usage: undefined, error: undefined, finished: false }
   try {
-    for await (const chunk of stream) {
+    await recorded
+    for await (const chunk of send()) {
       if (chunk.type === 'usage') {
         const { inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens = 0 } = chunk.usage
         end.usage = {

@@ -4,7 +4,7 @@ import type { Health, StreamMessage } from '../contract/squad.ts'
 import type { Host } from '../dsh/host.ts'
 import { isSqliteError, type Db } from '../store/db.ts'
 import type { Squad } from '../store/rows.ts'
-import type { Store } from '../store/store.ts'
+import type { Store, Sync } from '../store/store.ts'
 import { Outbox } from './outbox.ts'
 import { messageOf } from './text.ts'
 import type { Caller, Core, Feature, Part, PartName, Tx, View } from './types.ts'
@@ -12,7 +12,12 @@ import type { Caller, Core, Feature, Part, PartName, Tx, View } from './types.ts
 const READ_ONLY =
   'Another DSH is running Squad from this home, so this one can only read. It takes over when the other one stops.'
 
+const lostDisk = (error: unknown) =>
+  `Squad can't save to disk (${messageOf(error)}), so its latest changes may be lost, and it makes no more. Check the disk, then restart DSH.`
+
 const LATE_SETTLE_MS = 50
+
+const SQUAD: Caller = { kind: 'squad' }
 
 export interface EngineOptions {
   store: Store
@@ -61,7 +66,7 @@ export class Engine implements Core {
   }
 
   changeSettings(work: () => void): void {
-    this.#commit(work)
+    this.#commit('now', work)
     this.#settings = undefined
     for (const squad of [null, ...this.db.column<string>('SELECT name FROM squads')])
       this.announce({ type: 'stale', squad })
@@ -87,23 +92,23 @@ export class Engine implements Core {
     return { core: this, db: this.db, host: this.host, squad, now: Date.now() }
   }
 
+  transact<Result>(squadId: number, work: (tx: Tx) => Result, caller = SQUAD): Result {
+    return this.#change('now', squadId, caller, (tx) => this.#settleAfter(tx, work))
+  }
+
   /** `squad` may be a function, to find or make the squad inside the transaction. */
-  transact<Result>(
-    squad: number | (() => number),
-    work: (tx: Tx) => Result,
-    caller: Caller = { kind: 'squad' },
-  ): Result {
-    return this.#change(squad, caller, (tx) => {
-      const value = work(tx)
-      const own: Tx = { ...tx, caller: { kind: 'squad' }, actor: 'squad' }
-      if (!tx.squad.importing) for (const settle of this.parts('settle')) settle(own)
-      this.#unsettled.delete(tx.squad.id)
-      return value
+  transactAhead<Result>(squad: number | (() => number), work: (tx: Tx) => Result, caller = SQUAD): Result {
+    return this.#change('soon', squad, caller, (tx) => this.#settleAfter(tx, work))
+  }
+
+  saved(): Promise<void> {
+    return this.#options.store.saved.catch((error: unknown) => {
+      throw new SquadError('storage_failed', lostDisk(error))
     })
   }
 
   keepBooks<Result>(squadId: number, work: (tx: Tx) => Result): Result {
-    const result = this.#change(squadId, { kind: 'squad' }, work)
+    const result = this.#change('soon', squadId, SQUAD, work)
     this.#settleSoon(squadId)
     return result
   }
@@ -142,7 +147,8 @@ export class Engine implements Core {
         if (!ended.aborted && !condition()) return
         this.#waiters.delete(look)
         ended.removeEventListener('abort', look)
-        resolve()
+        // What ended the wait, such as a permission, must be on disk before it is acted on.
+        this.saved().then(resolve, () => resolve())
       }
       this.#waiters.add(look)
       ended.addEventListener('abort', look)
@@ -168,9 +174,11 @@ export class Engine implements Core {
   }
 
   problems(): Health['problems'] {
+    const { writable, syncFailure } = this.#options.store
+    const trouble = syncFailure ? lostDisk(syncFailure) : this.#storageProblem
     return [
-      ...(this.#options.store.writable ? [] : [{ code: 'read_only' as const, message: READ_ONLY }]),
-      ...(this.#storageProblem ? [{ code: 'storage_failed' as const, message: this.#storageProblem }] : []),
+      ...(writable ? [] : [{ code: 'read_only' as const, message: READ_ONLY }]),
+      ...(trouble ? [{ code: 'storage_failed' as const, message: trouble }] : []),
     ]
   }
 
@@ -195,19 +203,27 @@ export class Engine implements Core {
     this.#closing.abort()
   }
 
+  #settleAfter<Result>(tx: Tx, work: (tx: Tx) => Result): Result {
+    const value = work(tx)
+    const own: Tx = { ...tx, caller: SQUAD, actor: 'squad' }
+    if (!tx.squad.importing) for (const settle of this.parts('settle')) settle(own)
+    this.#unsettled.delete(tx.squad.id)
+    return value
+  }
+
   #settleSoon(squadId: number): void {
     this.#unsettled.add(squadId)
     if (this.#settling) return
     this.#settling = setTimeout(() => {
       this.#settling = undefined
-      for (const id of this.#unsettled) this.guard(() => this.transact(id, () => {}))
+      for (const id of this.#unsettled) this.guard(() => this.transactAhead(id, () => {}))
     }, LATE_SETTLE_MS).unref()
   }
 
   #writeNotes(): void {
     for (const note of this.#notes) {
       try {
-        note.work({ ...this.view(note.squadId), caller: { kind: 'squad' }, actor: 'squad' })
+        note.work({ ...this.view(note.squadId), caller: SQUAD, actor: 'squad' })
       } catch (error) {
         // It would otherwise fail every transaction from here on.
         this.#notes.delete(note)
@@ -216,9 +232,9 @@ export class Engine implements Core {
     }
   }
 
-  #change<Result>(squad: number | (() => number), caller: Caller, work: (tx: Tx) => Result): Result {
+  #change<Result>(sync: Sync, squad: number | (() => number), caller: Caller, work: (tx: Tx) => Result): Result {
     const actor = caller.kind === 'worker' ? caller.worker.name : actorOf(caller)
-    const result = this.#commit(() => {
+    const result = this.#commit(sync, () => {
       this.#writeNotes()
       return work({ ...this.view(typeof squad === 'number' ? squad : squad()), caller, actor })
     })
@@ -228,14 +244,14 @@ export class Engine implements Core {
     return result
   }
 
-  #commit<Result>(work: () => Result): Result {
+  #commit<Result>(sync: Sync, work: () => Result): Result {
     if (this.closed.aborted) throw new SquadError('unavailable', 'Squad is restarting. Try again in a moment.')
     if (!this.writable) throw new SquadError('read_only', READ_ONLY)
-    const changes = () => this.#storageProblem && this.db.value<number>('SELECT total_changes()')
-    const before = changes()
+    const { store } = this.#options
+    if (store.syncFailure) throw new SquadError('storage_failed', lostDisk(store.syncFailure))
     try {
-      const result = this.db.transaction(work)
-      if (changes() !== before) this.#storageProblem = undefined
+      const { result, wrote } = store.commit(sync, work)
+      if (wrote) this.#storageProblem = undefined
       return result
     } catch (error) {
       if (!isSqliteError(error, 'full', 'io', 'corrupt', 'readOnly', 'cannotOpen', 'busy')) throw error

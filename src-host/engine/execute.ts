@@ -8,7 +8,10 @@ import type { Caller, Command } from './types.ts'
 /** Work that has held the event loop this long gives DSH a turn before it goes on. */
 export const LONG_MS = 5
 
-/** Checks the caller and the input, then runs the command as one transaction. Without `before`, it commits at once. */
+/**
+ * Checks the caller and the input, then runs the command as one transaction. Without `before`, it commits at once.
+ * Whoever passes the result on awaits `saved` first.
+ */
 export async function execute(
   engine: Engine,
   command: Command,
@@ -28,7 +31,7 @@ export async function execute(
   if (command.before) await command.before(engine.view(request.squadId()), input, caller)
   // A model's calls must commit in the order of its step.
   if (caller.kind === 'person' && isLong()) await nextTurn()
-  const result = engine.transact(
+  const result = engine.transactAhead(
     () => command.squadFor?.(engine, input, caller) ?? request.squadId(),
     (tx) => ({ output: command.run(tx, input), squadId: tx.squad.id }),
     caller,

@@ -1,7 +1,7 @@
 import { SquadError } from '../contract/errors.ts'
 import { PermanentError } from '../dsh/host.ts'
 import type { OutboxRow } from '../store/rows.ts'
-import { markSent } from './messages.ts'
+import { isDue, markSent } from './messages.ts'
 import { messageOf } from './text.ts'
 import type { Core, Effect, Tx, View } from './types.ts'
 import { parseRow } from './writes.ts'
@@ -88,7 +88,7 @@ export class Outbox {
 
   async #run(effect: Effect, view: View, row: OutboxRow): Promise<void> {
     this.#running.set(row.lane, row.id)
-    const outcome = await effect.run(view, row).then(
+    const outcome = await this.#runOnceSaved(effect, view, row).then(
       (commit) => ({ commit }),
       (error: unknown) => ({ error }),
     )
@@ -106,19 +106,23 @@ export class Outbox {
     }
   }
 
-  #exists(row: OutboxRow): boolean {
-    return this.#core.db.get('SELECT 1 FROM outbox WHERE id = ?', row.id) !== undefined
+  async #runOnceSaved(effect: Effect, view: View, row: OutboxRow): ReturnType<Effect['run']> {
+    // A message waits for the disk in `sendOnce`, after it has been written.
+    if (effect.consumed) return effect.run(view, row)
+    await this.#core.saved()
+    const now = this.#core.view(row.squad_id)
+    if (this.#closed || !isDue(now, effect, row)) throw new Error('The row is no longer due.')
+    return effect.run(now, row)
   }
 
   /** A row that a command deleted meanwhile is stale, so its result changes nothing. */
   #finish(row: OutboxRow, commit?: Parameters<Core['transact']>[1]): void {
-    this.#core.transact(row.squad_id, (tx) => remove(tx, row) && commit?.(tx))
+    this.#core.transactAhead(row.squad_id, (tx) => remove(tx, row) && commit?.(tx))
   }
 
   #retry(effect: Effect, row: OutboxRow, error: unknown): void {
     // A row that Squad itself held back while it ran has not failed.
-    const wanted = this.#exists(row) && (effect.check?.(this.#core.view(row.squad_id), row) ?? 'run') === 'run'
-    if (!wanted) return this.schedule()
+    if (!isDue(this.#core.view(row.squad_id), effect, row)) return this.schedule()
     const delay = error instanceof PermanentError ? undefined : RETRY_DELAYS_MS[row.tries]
     if (delay === undefined) {
       if (!effect.failed) this.#report(error)

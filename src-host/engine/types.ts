@@ -22,9 +22,13 @@ export interface Core {
   /** Everything that features registered under one name, in feature order. */
   parts<Name extends PartName>(name: Name): readonly Part<Name>[]
   view(squadId: number): View
-  /** One transaction: `work`, then the settle steps, then the commit. The outbox runs afterwards. */
+  /** One transaction: `work`, then the settle steps, then the commit, which is on disk when this returns. */
   transact<Result>(squadId: number, work: (tx: Tx) => Result, caller?: Caller): Result
-  /** A transaction that frees no work to start. It is saved as any other, but shares its settle steps with a later one. */
+  /** `transact`, with the wait for the disk left to another thread. Await `saved` before acting on it or telling of it. */
+  transactAhead<Result>(squadId: number, work: (tx: Tx) => Result): Result
+  /** Resolves once every transaction so far is on disk. */
+  saved(): Promise<void>
+  /** `transactAhead` for a change that frees no work to start, and so shares its settle steps with a later one. */
   keepBooks<Result>(squadId: number, work: (tx: Tx) => Result): Result
   /**
    * For what start-up can work out again from DSH's log. It runs at the head of the next transaction, which is never

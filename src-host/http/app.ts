@@ -97,6 +97,7 @@ function addSquadRoutes(app: Hono<Env>, engine: Engine): void {
     if (!command) throw new SquadError('not_found', `Squad has no command ${JSON.stringify(clip(name, 60))}.`)
     const input = await readJson(c.env.incoming)
     const { output } = await execute(engine, command, { caller: { kind: 'person' }, input, squadId: () => squadOf(c) })
+    await engine.saved()
     return reply(c, output)
   })
 }

@@ -126,6 +126,11 @@ export class Db {
     this.#statements.clear()
   }
 
+  /** A pragma acts when it is compiled, so it is never kept as a statement. */
+  pragma(setting: string): void {
+    this.#connection.exec(`PRAGMA ${setting}`)
+  }
+
   transaction<Result>(work: () => Result): Result {
     this.run('BEGIN')
     try {

@@ -2,9 +2,13 @@ import { existsSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
 import { Db, isSqliteError } from './db.ts'
+import { LogSync, type SyncFile } from './log-sync.ts'
 
 /** The SQL steps of each part of the schema, oldest first. A released step is never edited. */
 export type Migrations = Record<string, readonly string[]>
+
+/** `now` holds the thread until the commit is on disk. After `soon`, nothing may act on it before `Store.saved`. */
+export type Sync = 'now' | 'soon'
 
 export const databaseIn = (folder: string) => join(folder, 'squad.db')
 
@@ -13,26 +17,39 @@ export class Store {
   readonly db: Db
   readonly #lock: DatabaseSync
   readonly #migrations: Migrations
-  #writable = false
+  readonly #openLog: () => LogSync
+  #log: LogSync | undefined
+  #sync: Sync = 'now'
 
   /** Throws, leaving the file as it is, if the database comes from a newer Squad. */
-  constructor(folder: string, migrations: Migrations) {
+  constructor(folder: string, migrations: Migrations, syncFile?: SyncFile) {
     mkdirSync(folder, { recursive: true, mode: 0o700 })
     const file = databaseIn(folder)
     if (existsSync(file)) inspect(file, migrations)
     this.#migrations = migrations
+    this.#openLog = () => new LogSync(`${file}-wal`, syncFile)
     this.#lock = new DatabaseSync(join(folder, 'writer.lock'))
     this.db = new Db(new DatabaseSync(file, { timeout: 1_000 }))
     this.db.exec('PRAGMA query_only = ON; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -16000')
   }
 
   get writable(): boolean {
-    return this.#writable
+    return this.#log !== undefined
+  }
+
+  /** Resolves once every commit so far is on disk. */
+  get saved(): Promise<void> {
+    return this.#log?.done ?? Promise.resolve()
+  }
+
+  /** Why commits have stopped reaching the disk, if they have. */
+  get syncFailure(): unknown {
+    return this.#log?.failure
   }
 
   /** Tries to become the writer. The lock is the operating system's, so it ends with the process that held it. */
   acquire(): boolean {
-    if (this.#writable) return true
+    if (this.writable) return true
     try {
       this.#lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE')
     } catch (error) {
@@ -43,16 +60,33 @@ export class Store {
       refuseNewer(this.db, this.#migrations)
       this.db.exec('PRAGMA query_only = OFF; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL')
       migrate(this.db, this.#migrations)
+      this.#log = this.#openLog()
     } catch (error) {
       this.#lock.exec('ROLLBACK')
       throw error
     }
-    return (this.#writable = true)
+    return true
+  }
+
+  commit<Result>(sync: Sync, work: () => Result): { result: Result; wrote: boolean } {
+    const { db } = this
+    if (sync !== this.#sync) db.pragma(`synchronous = ${sync === 'now' ? 'FULL' : 'NORMAL'}`)
+    this.#sync = sync
+    const changes = () => db.value<number>('SELECT total_changes()')
+    const before = changes()
+    const result = db.transaction(work)
+    const wrote = changes() !== before
+    if (wrote && sync === 'soon') this.#log?.request()
+    return { result, wrote }
   }
 
   close(): void {
-    this.db.close()
-    this.#lock.close()
+    try {
+      this.#log?.close()
+    } finally {
+      this.db.close()
+      this.#lock.close()
+    }
   }
 }
 

@@ -16,7 +16,7 @@ import { SimulatedHost } from './simulated-host.ts'
 export async function openDesk(databaseToCopy) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'squad-desk-')))
   if (databaseToCopy) copyFileSync(databaseToCopy, databaseIn(folder))
-  const store = new Store(folder, migrationsOf(FEATURES))
+  const store = new Store(folder, migrationsOf(FEATURES), async () => {})
   const host = new SimulatedHost()
   const errors = []
   const engine = new Engine({
@@ -28,7 +28,6 @@ export async function openDesk(databaseToCopy) {
   })
   host.listener = listenerFor(engine)
   engine.tick()
-  store.db.exec('PRAGMA synchronous = OFF')
   onTestFinished(() => {
     engine.close()
     store.close()

@@ -24,12 +24,14 @@ const TABLES = ['squads', 'workers', 'tasks', 'task_texts', 'dependencies', 'att
 /** Squad's core on a real database, with a simulated DSH around it. */
 export class World {
   folder = realpathSync(mkdtempSync(join(tmpdir(), 'squad-rules-')))
-  store = new Store(this.folder, migrationsOf(FEATURES))
+  store = new Store(this.folder, migrationsOf(FEATURES), () => this.syncDisk())
   host = new SimulatedHost()
   errors = []
   answers = 0
   /** Features to run beside the core. */
   extras = []
+  /** Takes no time, unless a test replaces it. */
+  syncDisk = async () => {}
 
   boot() {
     this.engine?.close()
@@ -45,7 +47,6 @@ export class World {
     })
     this.host.listener = listenerFor(this.engine)
     this.engine.tick()
-    this.store.db.exec('PRAGMA synchronous = OFF')
   }
 
   get view() {

@@ -46,7 +46,9 @@ function toTool(engine: Engine, command: Command, shorter?: Command['forOrchestr
         // Nothing is awaited before the commit, so a call may name what an earlier call of its step made.
         const request = { ...callerOf(engine, call), input: mendArguments(args ?? {}, schema) }
         const { output, squadId } = await execute(engine, command, request)
-        return command.render ? command.render(output, engine.view(squadId)) : JSON.stringify(output ?? {})
+        const text = command.render ? command.render(output, engine.view(squadId)) : JSON.stringify(output ?? {})
+        await engine.saved()
+        return text
       } catch (error) {
         if (error instanceof SquadError || error === call.signal.reason) throw error
         engine.report(error)

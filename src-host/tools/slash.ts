@@ -17,6 +17,7 @@ export function slashCommand(engine: Engine) {
         input,
         squadId: () => squadNamed(engine, undefined),
       })
+      await engine.saved()
       return `This chat now orchestrates the squad "${engine.view(squadId).squad.name}". Tell it what you want done.`
     },
   }
