@@ -9,7 +9,7 @@ import { getTask } from './tasks.ts'
 
 // Carries an answer about a dead end to the tasks behind it. There may be any number, so many go a slice at a time.
 
-const SLICE = 100
+const SLICE = 50
 
 type Way = 'skip' | 'cancel'
 

@@ -3,7 +3,8 @@ import { LIMITS } from './limits.ts'
 
 const storable = z.string().refine((value) => !value.includes('\0'), 'must not contain a NUL character')
 
-const fits = (value: string, characters: number) => value.length <= characters * 2 && [...value].length <= characters
+const fits = (value: string, characters: number) =>
+  value.length <= characters || (value.length <= characters * 2 && [...value].length <= characters)
 
 /** One line of at most `characters`. Line breaks become spaces, so the text can't pose as a second line of a prompt. */
 export const line = (characters: number) =>

@@ -3,9 +3,13 @@ import picomatch from 'picomatch'
 import { SquadError } from '../contract/errors.ts'
 import { isWithin } from '../engine/paths.ts'
 
+/** Most scopes are, and resolving a thousand paths is slow. */
+const ALREADY_NORMAL = /^[\w*][\w*.-]*(\/[\w*][\w*.-]*)*$/
+
 /** Globs relative to the project, with forward slashes. No scopes means the whole folder. */
 export function normalizeScopes(project: string, scopes: readonly string[]): string[] {
   const normalized = scopes.map((scope) => {
+    if (ALREADY_NORMAL.test(scope)) return scope
     const path = resolve(project, isAbsolute(scope) ? scope : scope.replaceAll('\\', '/'))
     if (scope.startsWith('!') || scope.startsWith('~') || !isWithin(project, path)) {
       throw new SquadError(

@@ -125,5 +125,7 @@ export function addSlashCommand(
 /** Calls `ready` once DSH has loaded all its plugins, so that what Squad needs of them is there. */
 export function whenLoaded(ctx: Context, ready: () => void): void {
   const loader = ctx.get('loader') as { await?(): Promise<unknown> } | undefined
-  void Promise.resolve(loader?.await?.()).then(ready, ready)
+  // Loading has held the event loop, so it gets a turn first.
+  const soon = () => void setImmediate(ready)
+  void Promise.resolve(loader?.await?.()).then(soon, soon)
 }

@@ -8,8 +8,11 @@ import type { Caller, Command } from './types.ts'
 /** Work that has held the event loop this long gives DSH a turn before it goes on. */
 export const LONG_MS = 5
 
+/** DSH's turn between checking a long input and running it. Later commands wait too, so a step's calls keep their order. */
+let pause: Promise<undefined> | undefined
+
 /**
- * Checks the caller and the input, then runs the command as one transaction. Without `before`, it commits at once.
+ * Checks the caller and the input, then runs the command as one transaction. Without `before`, commands commit in order.
  * Whoever passes the result on awaits `saved` first.
  */
 export async function execute(
@@ -29,8 +32,8 @@ export async function execute(
     throw new SquadError('forbidden', `Only the person can set "${reserved}". Leave it out.`)
   }
   if (command.before) await command.before(engine.view(request.squadId()), input, caller)
-  // A model's calls must commit in the order of its step.
-  if (caller.kind === 'person' && isLong()) await nextTurn()
+  if (isLong()) pause ??= nextTurn().then(() => (pause = undefined))
+  if (pause) await pause
   const result = engine.transactAhead(
     () => command.squadFor?.(engine, input, caller) ?? request.squadId(),
     (tx) => ({ output: command.run(tx, input), squadId: tx.squad.id }),

@@ -42,6 +42,7 @@ class Statement {
 export class Db {
   readonly #connection: DatabaseSync
   readonly #statements = new Map<string, Statement>()
+  readonly #pragmas = new Map<string, string | number>()
 
   constructor(connection: DatabaseSync) {
     this.#connection = connection
@@ -126,9 +127,10 @@ export class Db {
     this.#statements.clear()
   }
 
-  /** A pragma acts when it is compiled, so it is never kept as a statement. */
-  pragma(setting: string): void {
-    this.#connection.exec(`PRAGMA ${setting}`)
+  /** Costs nothing if the pragma was last set to this value. */
+  set(pragma: string, value: string | number): void {
+    if (this.#pragmas.get(pragma) !== value) this.#connection.exec(`PRAGMA ${pragma} = ${value}`)
+    this.#pragmas.set(pragma, value)
   }
 
   transaction<Result>(work: () => Result): Result {

@@ -10,6 +10,9 @@ export type Migrations = Record<string, readonly string[]>
 /** `now` holds the thread until the commit is on disk. After `soon`, nothing may act on it before `Store.saved`. */
 export type Sync = 'now' | 'soon'
 
+const LARGE_COMMIT_ROWS = 3_000
+const CHECKPOINT_PAGES = 1_000
+
 export const databaseIn = (folder: string) => join(folder, 'squad.db')
 
 /** Squad's database. One process at a time writes to it; any other can only read. */
@@ -19,7 +22,6 @@ export class Store {
   readonly #migrations: Migrations
   readonly #openLog: () => LogSync
   #log: LogSync | undefined
-  #sync: Sync = 'now'
 
   /** Throws, leaving the file as it is, if the database comes from a newer Squad. */
   constructor(folder: string, migrations: Migrations, syncFile?: SyncFile) {
@@ -70,12 +72,18 @@ export class Store {
 
   commit<Result>(sync: Sync, work: () => Result): { result: Result; wrote: boolean } {
     const { db } = this
-    if (sync !== this.#sync) db.pragma(`synchronous = ${sync === 'now' ? 'FULL' : 'NORMAL'}`)
-    this.#sync = sync
-    const changes = () => db.value<number>('SELECT total_changes()')
+    const changes = () => db.value<number>('SELECT total_changes()') as number
     const before = changes()
-    const result = db.transaction(work)
-    const wrote = changes() !== before
+    let changed = 0
+    db.set('synchronous', sync === 'now' ? 'FULL' : 'NORMAL')
+    const result = db.transaction(() => {
+      const value = work()
+      changed = changes() - before
+      // A large commit has held the thread long enough, so the next one copies the log into the database.
+      db.set('wal_autocheckpoint', changed > LARGE_COMMIT_ROWS ? 0 : CHECKPOINT_PAGES)
+      return value
+    })
+    const wrote = changed > 0
     if (wrote && sync === 'soon') this.#log?.request()
     return { result, wrote }
   }

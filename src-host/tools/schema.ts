@@ -23,11 +23,18 @@ type FullSchema = Omit<Schema, 'properties' | 'items' | 'anyOf'> & {
   oneOf?: FullSchema[]
 }
 
+/** Working one out is slow, and a command may have a tool for each kind of session. */
+const schemas = new WeakMap<z.ZodType, Schema>()
+
 /** What a caller sends, without the bounds and patterns: every request would pay for them, and an error states them. */
 export function schemaOf(input: z.ZodType): Schema {
+  const known = schemas.get(input)
+  if (known) return known
   const full = z.toJSONSchema(input, { io: 'input', unrepresentable: 'any' }) as FullSchema
   // DSH refuses an object that holds anything but plain JSON, such as an undefined property.
-  return JSON.parse(JSON.stringify(lean(full))) as Schema
+  const schema = JSON.parse(JSON.stringify(lean(full))) as Schema
+  schemas.set(input, schema)
+  return schema
 }
 
 export function toolSchemaOf(command: Command, omit: readonly string[] = []): Schema {
