@@ -18,6 +18,12 @@ export function listenerFor(engine: Engine): HostListener {
   // A request that can't be saved can't be held to a limit.
   const admitIfCountable = (member: Member, step: Step) =>
     engine.problems().length > 0 && step.stepsSincePerson !== 0 ? 'hold' : admit(engine, member, step)
+  // An empty transaction still settles, which is what reacts to the change. Workers that finish together share one.
+  function settleAfterChange({ squadId, session, worker }: Member): void {
+    if (worker && engine.host.isBusy(session)) engine.keepBooks(squadId, () => {})
+    else if (worker && engine.host.lastTurn(session)?.kind === 'finished') engine.postponed.settleNextTurn(squadId)
+    else engine.transactAhead(squadId, () => {})
+  }
   return {
     roleOf: (session) => roleOf(engine, session),
     isCurrent: (id) => engine.writable && engine.db.get('SELECT 1 FROM outbox WHERE message_id = ?', id) !== undefined,
@@ -34,9 +40,7 @@ export function listenerFor(engine: Engine): HostListener {
       }),
     changed: (session) =>
       ifMember(session, (member) => {
-        // An empty transaction still settles, which is what reacts to the change.
-        if (member.worker && engine.host.isBusy(session)) engine.keepBooks(member.squadId, () => {})
-        else engine.transactAhead(member.squadId, () => {})
+        settleAfterChange(member)
         if (engine.isWatched()) engine.announce({ type: 'stale', squad: nameOf(member) })
       }),
     activity(session, activity) {

@@ -25,7 +25,7 @@ interface Worker {
 
 type Call = Parameters<ToolDefinition['execute']>[1]
 
-function tool<Args>(name: string, run: (args: Args, call: Call) => unknown): ToolDefinition {
+export function tool<Args>(name: string, run: (args: Args, call: Call) => unknown): ToolDefinition {
   return {
     name,
     description: name,

@@ -1,22 +1,52 @@
 /**
- * Added to the floor, it shows what durability costs by itself: one synced row before and after each model request,
- * one for a report, and one when a worker comes to rest and is given its next task. It reads and checks nothing.
+ * Added to the floor, it shows what Squad's duties cost before any logic. It saves the rows that a task needs, in plain
+ * tables of Squad's store, and gives workers Squad's tools. It reads and checks nothing.
  */
-import { DatabaseSync } from 'node:sqlite'
+import { askUserQuestion } from '../../src-host/asks/questions.ts'
 import type { Context } from '../../src-host/dsh/types.ts'
+import type { Command, Feature } from '../../src-host/engine/types.ts'
+import { FEATURES } from '../../src-host/features.ts'
+import { Store } from '../../src-host/store/store.ts'
+import { toolSchemaOf } from '../../src-host/tools/schema.ts'
+import { tool } from './floor-plugin.ts'
+
+const TABLES = ['tasks', 'attempts', 'outbox', 'events', 'ledger'] as const
+
+/** The floor has a report of its own. */
+const WORKER_TOOLS = (FEATURES as readonly Feature[])
+  .flatMap(({ commands = [] }) => commands)
+  .filter(({ name, callers, isOfferedTo }) => callers.includes('worker') && !isOfferedTo && name !== 'report')
+  .filter((command: Command) => command !== askUserQuestion)
+  .map((command) => ({
+    ...tool(`squad_${command.name}`, () => {}),
+    description: command.description,
+    parameters: toolSchemaOf(command),
+  }))
 
 export function apply(ctx: Context): void {
   const inHome = ctx.get('dshHomePath') as (name: string) => string
-  const db = new DatabaseSync(inHome('saves.db'))
-  ctx.effect(() => () => db.close())
-  db.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; CREATE TABLE facts (fact TEXT)')
-  const insert = db.prepare('INSERT INTO facts VALUES (?)')
+  const store = new Store(inHome('saves'), { saves: TABLES.map((table) => `CREATE TABLE ${table} (fact TEXT)`) })
+  ctx.effect(() => () => store.close())
+  store.acquire()
+  const save = (fact: string, ...tables: (typeof TABLES)[number][]) => {
+    store.commit('soon', () => tables.forEach((table) => store.db.insert(table, { fact })))
+    return store.saved
+  }
 
-  ctx.on('llm/stream', async function* (_request, next) {
-    insert.run('request began')
-    yield* next()
-    insert.run('request ended')
+  ctx.on('agent/created', ({ agent }) => {
+    if (ctx.get('agents')?.list()[0] !== agent)
+      for (const definition of WORKER_TOOLS) agent.ctx.tools.register(definition)
   })
-  ctx.on('tools/result', ({ name }) => void insert.run(name))
-  ctx.on('agent/status', ({ status }) => void (status === 'idle' && insert.run('task handed on')))
+  ctx.on('llm/stream', async function* (_request, next) {
+    await save('request began', 'ledger', 'outbox')
+    yield* next()
+    void save('request ended', 'ledger')
+  })
+  ctx.on('tools/execute', async ({ name }, next) => {
+    await save(name, 'attempts', 'events')
+    return next()
+  })
+  ctx.on('agent/status', ({ status }) => {
+    if (status === 'idle') void save('task handed on', 'tasks', 'attempts', 'outbox', 'events')
+  })
 }

@@ -6,6 +6,7 @@ import { isSqliteError, type Db } from '../store/db.ts'
 import type { Squad } from '../store/rows.ts'
 import type { Store, Sync } from '../store/store.ts'
 import { Outbox } from './outbox.ts'
+import { Postponed } from './postponed.ts'
 import { messageOf } from './text.ts'
 import type { Caller, Core, Feature, Part, PartName, Tx, View } from './types.ts'
 
@@ -14,8 +15,6 @@ const READ_ONLY =
 
 const lostDisk = (error: unknown) =>
   `Squad can't save to disk (${messageOf(error)}), so its latest changes may be lost, and it makes no more. Check the disk, then restart DSH.`
-
-const LATE_SETTLE_MS = 50
 
 const SQUAD: Caller = { kind: 'squad' }
 
@@ -36,14 +35,12 @@ export class Engine implements Core {
   readonly host: Host
   readonly configured: Settings
   readonly outbox: Outbox
+  readonly postponed = new Postponed((squadId) => this.guard(() => this.transactAhead(squadId, () => {})))
   readonly #options: EngineOptions
   readonly #parts = new Map<PartName, readonly unknown[]>()
   readonly #watchers = new Set<Watcher>()
   readonly #waiters = new Set<() => void>()
   readonly #closing = new AbortController()
-  readonly #unsettled = new Set<number>()
-  readonly #notes = new Set<{ squadId: number; work: (tx: Tx) => void }>()
-  #settling: NodeJS.Timeout | undefined
   #storageProblem: string | undefined
   #settings: Settings | undefined
   #started = false
@@ -109,13 +106,12 @@ export class Engine implements Core {
 
   keepBooks<Result>(squadId: number, work: (tx: Tx) => Result): Result {
     const result = this.#change('soon', squadId, SQUAD, work)
-    this.#settleSoon(squadId)
+    this.postponed.settleSoon(squadId)
     return result
   }
 
   noteWithNext(squadId: number, work: (tx: Tx) => void): void {
-    this.#notes.add({ squadId, work })
-    this.#settleSoon(squadId)
+    this.postponed.addNote(squadId, work)
   }
 
   /** Recovers what was stored, and keeps time until the engine closes. */
@@ -198,8 +194,8 @@ export class Engine implements Core {
 
   close(): void {
     this.outbox.close()
-    const [note] = this.#notes
-    if (note) this.guard(() => this.keepBooks(note.squadId, () => {}))
+    const { noted } = this.postponed
+    if (noted !== undefined) this.guard(() => this.keepBooks(noted, () => {}))
     this.#closing.abort()
   }
 
@@ -207,38 +203,17 @@ export class Engine implements Core {
     const value = work(tx)
     const own: Tx = { ...tx, caller: SQUAD, actor: 'squad' }
     if (!tx.squad.importing) for (const settle of this.parts('settle')) settle(own)
-    this.#unsettled.delete(tx.squad.id)
+    this.postponed.settled(tx.squad.id)
     return value
-  }
-
-  #settleSoon(squadId: number): void {
-    this.#unsettled.add(squadId)
-    if (this.#settling) return
-    this.#settling = setTimeout(() => {
-      this.#settling = undefined
-      for (const id of this.#unsettled) this.guard(() => this.transactAhead(id, () => {}))
-    }, LATE_SETTLE_MS).unref()
-  }
-
-  #writeNotes(): void {
-    for (const note of this.#notes) {
-      try {
-        note.work({ ...this.view(note.squadId), caller: SQUAD, actor: 'squad' })
-      } catch (error) {
-        // It would otherwise fail every transaction from here on.
-        this.#notes.delete(note)
-        throw error
-      }
-    }
   }
 
   #change<Result>(sync: Sync, squad: number | (() => number), caller: Caller, work: (tx: Tx) => Result): Result {
     const actor = caller.kind === 'worker' ? caller.worker.name : actorOf(caller)
     const result = this.#commit(sync, () => {
-      this.#writeNotes()
+      this.postponed.writeNotes((id) => ({ ...this.view(id), caller: SQUAD, actor: 'squad' }))
       return work({ ...this.view(typeof squad === 'number' ? squad : squad()), caller, actor })
     })
-    this.#notes.clear()
+    this.postponed.notesSaved()
     this.outbox.schedule()
     queueMicrotask(() => this.#notify())
     return result
