@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { eventually, expect, gate, report, say, startSquad, test } from '../harness/fixtures.ts'
 
-test.use({ dshOptions: { env: { NODE_OPTIONS: `--import=${new URL('slow-disk.ts', import.meta.url)}` } } })
+test.use({ dshOptions: { env: { NODE_OPTIONS: `--import=${new URL('../harness/slow-disk.ts', import.meta.url)}` } } })
 
 /** Long enough for anything that does not wait for the disk to happen. */
 const AMPLE_MS = 400

@@ -22,8 +22,7 @@ function readState() {
   const field = document.activeElement
   return {
     focus: field.ariaLabel ?? field.labels?.[0]?.textContent,
-    // The browser itself empties a search field on Escape.
-    value: field.type === 'search' ? null : field.value,
+    value: field.value,
     dialogs: document.querySelectorAll('[role=dialog]').length,
     actions: window.actions,
   }

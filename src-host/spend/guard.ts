@@ -3,6 +3,7 @@ import { SquadError } from '../contract/errors.ts'
 import type { Gauge } from '../contract/spend.ts'
 import type { WaitReason } from '../contract/task.ts'
 import type { Floor } from '../dispatch/floor.ts'
+import { perFloor } from '../dispatch/per-floor.ts'
 import type { Step } from '../dsh/host.ts'
 import type { Core, Gate, Member, Tx, View } from '../engine/types.ts'
 import { notify } from '../orchestrator/notices.ts'
@@ -28,13 +29,11 @@ const asReason = (gauge: Gauge | undefined): WaitReason | undefined => gauge && 
 const ifLooping = (view: View, subject: string | number): WaitReason | undefined =>
   isLooping(view, subject) ? { code: 'looping' } : undefined
 
-const dailyLimits = new WeakMap<Floor, { squad: Gauge | undefined; workers: Set<string> }>()
+const dailyLimits = perFloor((view) => ({ squad: firstReached(view, [SQUAD]), workers: workersAtLimit(view) }))
 
-/** Asked of every free worker in every transaction, so what they share is read once. */
 function dailyLimitOf(floor: Floor, { name }: Worker): Gauge | undefined {
   const { view } = floor
-  const known = dailyLimits.get(floor) ?? { squad: firstReached(view, [SQUAD]), workers: workersAtLimit(view) }
-  dailyLimits.set(floor, known)
+  const known = dailyLimits(floor)
   return known.workers.has(name.toLowerCase()) ? firstReached(view, budgetsOf(view, name)) : known.squad
 }
 

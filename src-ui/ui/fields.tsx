@@ -14,11 +14,11 @@ import { useText } from './text.ts'
 /** Safari ends the composition before it sends the key that ended it, and marks that key with this code. */
 const IME_KEY_CODE = 229
 
-/** Enter and Escape belong to the input method while it is composing: they must not submit or close anything. */
+/** Enter and Escape belong to the input method while it is composing: they must not submit, close or clear anything. */
 function keepKeyFromPage(event: KeyboardEvent): void {
   if (!event.nativeEvent.isComposing && event.keyCode !== IME_KEY_CODE) return
   event.stopPropagation()
-  if (event.key === 'Enter') event.preventDefault()
+  if (event.key === 'Enter' || event.key === 'Escape') event.preventDefault()
 }
 
 export interface Bound<Value> {

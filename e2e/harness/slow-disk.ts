@@ -4,11 +4,13 @@ import { syncBuiltinESMExports } from 'node:module'
 import { join } from 'node:path'
 
 const { fdatasync } = fs
-const has = (flag) => fs.existsSync(join(process.env.DSH_HOME ?? '', flag))
+const has = (flag: string) => fs.existsSync(join(process.env.DSH_HOME ?? '', flag))
 
-fs.fdatasync = function sync(descriptor, done) {
+function sync(descriptor: number, done: fs.NoParamCallback): void {
   if (has('hold')) setTimeout(sync, 10, descriptor, done)
   else if (has('fail')) done(new Error('EIO: i/o error, fdatasync'))
   else fdatasync(descriptor, done)
 }
+
+Object.assign(fs, { fdatasync: sync })
 syncBuiltinESMExports()
