@@ -2,12 +2,13 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { eventually } from '../harness/squad.ts'
 import { compete, FLOOR, prefixBytes, SAVING_FLOOR, SQUAD, type Contestant, type Score } from './contest.ts'
-import { atMost, bytes, count, duration, figures, median, megabytes, ratio, stall, verdict } from './figures.ts'
+import { atMost, bytes, count, duration, figures, median, megabytes, ratio, repeat, stall, verdict } from './figures.ts'
 import type { Section } from './figures.ts'
 import { memoryOf, watch, withRig, WITHOUT_SQUAD, type Rig } from './rig.ts'
 import { installRival } from './rival.ts'
 
 const RIVAL_ROUNDS = 3
+const FLEET_ROUNDS = 3
 const FLEET = { workers: 50, layers: 20, width: 50 }
 const IDLE_MS = 3000
 /** How much an idle heap may drift and still count as flat. */
@@ -89,17 +90,24 @@ function runFleet(entrant: Contestant) {
   })
 }
 
+type FleetRun = Awaited<ReturnType<typeof runFleet>>
+
 export const fleet: Section = async () => {
-  const floor = await runFleet(FLOOR)
-  const saving = await runFleet(SAVING_FLOOR)
-  const own = await runFleet(SQUAD)
-  const each = (label: string, cell: (run: typeof own) => string) => [label, ...[floor, saving, own].map(cell)]
-  const plain = (label: string, cell: (run: typeof own) => string) => [...each(label, cell), '', '']
+  const rounds = await repeat(FLEET_ROUNDS, async () => ({
+    floor: await runFleet(FLOOR),
+    saving: await runFleet(SAVING_FLOOR),
+    own: await runFleet(SQUAD),
+  }))
+  const middleRun = (who: keyof (typeof rounds)[number]) =>
+    rounds.map((round) => round[who]).toSorted((a, b) => a.wallMs - b.wallMs)[FLEET_ROUNDS >> 1] as FleetRun
+  const [floor, saving, own] = [middleRun('floor'), middleRun('saving'), middleRun('own')]
+  const each = (label: string, cell: (run: FleetRun) => string) => [label, ...[floor, saving, own].map(cell)]
+  const plain = (label: string, cell: (run: FleetRun) => string) => [...each(label, cell), '', '']
   const memory = (label: string, key: 'before' | 'idle' | 'later' | 'released') =>
     each(label, (run) => `${megabytes(run[key].heap)} (${megabytes(run[key].rss)})`)
   return figures(
     '50 workers, 1,000 tasks',
-    'The campaign with 20 layers of 50, run once. Memory is the heap after a collection, with the resident size in brackets. The rival is capped at 8 workers by default.',
+    `The campaign with 20 layers of 50: for each, the middle one of ${FLEET_ROUNDS} interleaved runs by wall time. Memory is the heap after a collection, with the resident size in brackets. The rival is capped at 8 workers by default.`,
     ['Measure', 'Floor', 'Saving floor', 'Squad', 'Target', 'Result'],
     [
       plain('Model requests', ({ requests }) => count(requests)),

@@ -2,9 +2,8 @@
  * Added to the floor, it shows what Squad's duties cost before any logic. It saves the rows that a task needs, in plain
  * tables of Squad's store, and gives workers Squad's tools. It reads and checks nothing.
  */
-import { askUserQuestion } from '../../src-host/asks/questions.ts'
 import type { Context } from '../../src-host/dsh/types.ts'
-import type { Command, Feature } from '../../src-host/engine/types.ts'
+import type { Feature } from '../../src-host/engine/types.ts'
 import { FEATURES } from '../../src-host/features.ts'
 import { Store } from '../../src-host/store/store.ts'
 import { toolSchemaOf } from '../../src-host/tools/schema.ts'
@@ -16,7 +15,6 @@ const TABLES = ['tasks', 'attempts', 'outbox', 'events', 'ledger'] as const
 const WORKER_TOOLS = (FEATURES as readonly Feature[])
   .flatMap(({ commands = [] }) => commands)
   .filter(({ name, callers, isOfferedTo }) => callers.includes('worker') && !isOfferedTo && name !== 'report')
-  .filter((command: Command) => command !== askUserQuestion)
   .map((command) => ({
     ...tool(`squad_${command.name}`, () => {}),
     description: command.description,

@@ -1,3 +1,4 @@
+import { wholeTurn } from '../engine/event-loop.ts'
 import { followCatalog } from './catalog.ts'
 import { followChats } from './chats.ts'
 import { compactSessions } from './compaction.ts'
@@ -126,6 +127,6 @@ export function addSlashCommand(
 export function whenLoaded(ctx: Context, ready: () => void): void {
   const loader = ctx.get('loader') as { await?(): Promise<unknown> } | undefined
   // Loading has held the event loop, so it gets a turn first.
-  const soon = () => void setImmediate(ready)
+  const soon = () => wholeTurn().then(ready)
   void Promise.resolve(loader?.await?.()).then(soon, soon)
 }

@@ -1,7 +1,7 @@
-import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { z } from 'zod'
 import { SquadError } from '../contract/errors.ts'
 import type { Engine } from './engine.ts'
+import { wholeTurn } from './event-loop.ts'
 import { clip, listed } from './text.ts'
 import type { Caller, Command } from './types.ts'
 
@@ -32,14 +32,14 @@ export async function execute(
     throw new SquadError('forbidden', `Only the person can set "${reserved}". Leave it out.`)
   }
   if (command.before) await command.before(engine.view(request.squadId()), input, caller)
-  if (isLong()) pause ??= nextTurn().then(() => (pause = undefined))
+  if (isLong()) pause ??= wholeTurn().then(() => (pause = undefined))
   if (pause) await pause
   const result = engine.transactAhead(
     () => command.squadFor?.(engine, input, caller) ?? request.squadId(),
     (tx) => ({ output: command.run(tx, input), squadId: tx.squad.id }),
     caller,
   )
-  if (isLong()) await nextTurn()
+  if (isLong()) await wholeTurn()
   return result
 }
 

@@ -1,0 +1,7 @@
+import { setImmediate } from 'node:timers/promises'
+
+/** Lets DSH run its timers and serve its I/O. One immediate, set while I/O is being handled, would come before both. */
+export async function wholeTurn(): Promise<void> {
+  await setImmediate()
+  await setImmediate()
+}
