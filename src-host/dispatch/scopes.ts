@@ -1,7 +1,7 @@
-import { isAbsolute, relative, resolve, sep } from 'node:path'
+import { isAbsolute, resolve, sep } from 'node:path'
 import picomatch from 'picomatch'
 import { SquadError } from '../contract/errors.ts'
-import { isWithin } from '../engine/paths.ts'
+import { isWithin, pathIn } from '../engine/paths.ts'
 
 /** Most scopes are, and resolving a thousand paths is slow. */
 const ALREADY_NORMAL = /^[\w*][\w*.-]*(\/[\w*][\w*.-]*)*$/
@@ -17,7 +17,7 @@ export function normalizeScopes(project: string, scopes: readonly string[]): str
         `The write scope ${JSON.stringify(scope)} is not a path inside ${project}. Give paths or globs relative to that folder.`,
       )
     }
-    return relative(project, path).replaceAll(sep, '/')
+    return pathIn(project, path)
   })
   return normalized.some((scope) => scope === '' || scope === '**') ? [] : [...new Set(normalized)]
 }

@@ -1,13 +1,14 @@
 import { asksAbout } from '../asks/asks.ts'
 import { prerequisitesOf } from '../board/dependencies.ts'
 import type { WaitReason } from '../contract/task.ts'
+import { isSameName } from '../engine/text.ts'
 import type { Task, Worker } from '../store/rows.ts'
 import type { Floor } from './floor.ts'
 
 /** Whether the worker takes the task when nobody is named for it. */
 export function isEligible(task: Pick<Task, 'project' | 'persona'>, worker: Worker): boolean {
   if (worker.project !== task.project) return false
-  return task.persona === null ? worker.access === 'write' : task.persona.toLowerCase() === worker.role?.toLowerCase()
+  return task.persona === null ? worker.access === 'write' : isSameName(task.persona, worker.role)
 }
 
 /** Derived at each read from the gates that dispatch uses, so that it can't go out of date. */

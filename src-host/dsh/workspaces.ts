@@ -38,7 +38,6 @@ export function workspaceAt(ctx: Context, folder: string | undefined): Workspace
 
 /** A folder that belonging to the workspace would let a session in `folder` write as well. */
 async function folderBeyond(registry: Registry, workspace: Workspace, folder: string): Promise<string | undefined> {
-  if (!(registry as WithEnvironments).environments) return undefined
   const own = await realpath(folder)
   return foldersOf(registry, workspace).find((path) => !isWithin(own, path))
 }
@@ -49,7 +48,7 @@ export async function attach(ctx: Context, session: string, folder: string): Pro
   // Where several workspaces may share a folder, a session that is in one is refused by the others.
   if (!registry || (registry as WithEnvironments).resolveBySession?.(session)) return false
   const existing = await registry.resolveByPath(folder)
-  if (existing && (await folderBeyond(registry, existing, folder))) return false
+  if (existing && canWiden(ctx) && (await folderBeyond(registry, existing, folder))) return false
   await (existing ?? (await registry.create(folder))).attachSession(session as SessionId)
   return !existing
 }

@@ -61,3 +61,6 @@ export function who(actor: string): string {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }
+
+/** Letter case does not matter. */
+export const isSameName = (one: string, other: string | null | undefined) => one.toLowerCase() === other?.toLowerCase()

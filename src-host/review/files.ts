@@ -1,10 +1,10 @@
-import { relative, resolve, sep } from 'node:path'
+import { resolve } from 'node:path'
 import picomatch from 'picomatch'
 import { getTask, scopesOf } from '../board/tasks.ts'
 import { REVIEW_LIMITS } from '../contract/review.ts'
 import { currentAttempt } from '../dispatch/attempts.ts'
 import type { FinishedCall } from '../dsh/host.ts'
-import { isWithin } from '../engine/paths.ts'
+import { isWithin, pathIn } from '../engine/paths.ts'
 import type { Core, Member, View } from '../engine/types.ts'
 import { record } from '../engine/writes.ts'
 import type { Task } from '../store/rows.ts'
@@ -30,13 +30,10 @@ export function scopeTest(task: Task): (path: string) => boolean {
 /** In a shared folder, the files that are the task's own: its scopes, and whatever else it is known to have changed. */
 export function ownFileTest(task: Task, { submission, outside }: Dossier): (path: string) => boolean {
   const inScope = scopeTest(task)
-  const reported = (submission?.report?.artifacts ?? []).map((path) => projectPath(task, path))
+  const reported = (submission?.report?.artifacts ?? []).map((path) => pathIn(task.project, path))
   const named = new Set([...outside, ...reported])
   return (path) => inScope(path) || named.has(path)
 }
-
-const projectPath = ({ project }: Task, path: string): string =>
-  relative(project, resolve(project, path)).replaceAll(sep, '/')
 
 /** In a shared folder a diff can't tell whose change is whose, but a call to a file tool can. */
 export function flagStrayWrite(core: Core, { squadId, worker }: Member, call: FinishedCall): void {
@@ -46,7 +43,7 @@ export function flagStrayWrite(core: Core, { squadId, worker }: Member, call: Fi
   const { file_path: file } = Object(call.arguments) as { file_path?: unknown }
   const task = attempt && getTask(view, attempt.task_id)
   if (!task || typeof file !== 'string' || scopesOf(task).length === 0) return
-  const path = projectPath(task, file)
+  const path = pathIn(task.project, file)
   const { outside } = dossierOf(view, task.id)
   const isKnown = outside.includes(path) || outside.length >= REVIEW_LIMITS.filesListed
   if (isKnown || !isWithin(task.project, resolve(task.project, file)) || scopeTest(task)(path)) return

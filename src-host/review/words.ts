@@ -1,5 +1,5 @@
 import type { CheckRun, Evidence, Standing } from '../contract/review.ts'
-import { clip, fitting, lines, listed, paragraphs, quote, who } from '../engine/text.ts'
+import { attributed, clip, fitting, lines, listed, paragraphs, quote, who } from '../engine/text.ts'
 import type { View } from '../engine/types.ts'
 import type { Task } from '../store/rows.ts'
 import { criteriaOf } from './checks/evidence.ts'
@@ -69,5 +69,5 @@ export function describeEvidence(view: View, task: Task, dossier: Dossier): stri
 }
 
 export function describeRequest(by: string, note: string): string {
-  return `Changes were requested by ${who(by)}:\n${by === 'person' ? note : quote(note)}`
+  return `Changes were requested by ${who(by)}:\n${attributed(by, note)}`
 }

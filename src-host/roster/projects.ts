@@ -2,7 +2,7 @@ import { realpathSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { basename, isAbsolute, resolve } from 'node:path'
 import { SquadError } from '../contract/errors.ts'
-import { listed } from '../engine/text.ts'
+import { isSameName, listed } from '../engine/text.ts'
 import type { Tx, View } from '../engine/types.ts'
 
 /** The folder as the file system spells it, with links resolved; undefined if it is not a folder. */
@@ -18,7 +18,7 @@ export function realFolder(path: string): string | undefined {
 export function resolveProject(view: View, named: string): string {
   const path = named.replace(/^~(?=$|[\\/])/, () => homedir())
   const known = knownProjects(view)
-  const matches = isAbsolute(path) ? [] : known.filter(({ name }) => name.toLowerCase() === named.toLowerCase())
+  const matches = isAbsolute(path) ? [] : known.filter(({ name }) => isSameName(name, named))
   const folders = [...new Set(matches.map((match) => realFolder(match.path) ?? match.path))]
   if (folders.length > 1) {
     throw new SquadError(

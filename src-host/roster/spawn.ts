@@ -5,7 +5,7 @@ import * as input from '../contract/inputs.ts'
 import { LIMITS } from '../contract/limits.ts'
 import { personaText, ToolList, type Persona } from '../contract/personas.ts'
 import { defineCommand } from '../engine/define.ts'
-import { lines, listed } from '../engine/text.ts'
+import { isSameName, lines, listed } from '../engine/text.ts'
 import type { Tx, View } from '../engine/types.ts'
 import { record } from '../engine/writes.ts'
 import type { Worker } from '../store/rows.ts'
@@ -173,7 +173,7 @@ export function chooseModel({ host }: View, named: string | undefined): Pick<Wor
 export function choosePreset({ host }: View, named: string | undefined): string | null {
   if (named === undefined) return null
   const { presets } = host.catalog()
-  const preset = presets.find((id) => id.toLowerCase() === named.toLowerCase())
+  const preset = presets.find((id) => isSameName(id, named))
   if (preset) return preset
   throw new SquadError('not_found', `There is no DSH preset ${JSON.stringify(named)}. Name one of ${listed(presets)}.`)
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import * as input from '../contract/inputs.ts'
 import { MOST_PRICES, TOKEN_KINDS, type Price, type PriceBook } from '../contract/spend.ts'
+import { isSameName } from '../engine/text.ts'
 import type { Db } from '../store/db.ts'
 import { COST_UNITS } from './totals.ts'
 
@@ -45,15 +46,13 @@ const PriceInput = z
     'needs two different times in "from" and "to", or neither',
   )
 
-const sameName = (a: string, b: string) => a.toLowerCase() === b.toLowerCase()
-
 function covers({ from, to }: Price, time: string): boolean {
   if (from === undefined || to === undefined) return true
   return from < to ? from <= time && time < to : from <= time || time < to
 }
 
 function clash(a: Price, b: Price): boolean {
-  if (!sameName(a.provider, b.provider) || !sameName(a.model, b.model)) return false
+  if (!isSameName(a.provider, b.provider) || !isSameName(a.model, b.model)) return false
   return a.from && b.from ? covers(a, b.from) || covers(b, a.from) : a.from === b.from
 }
 
@@ -81,8 +80,8 @@ export function costOf(book: PriceBook, request: Tokens & { provider: string; mo
   const applies = (price: Price) => !price.from || covers(price, clockIn(book.time_zone).format(request.at))
   const precision = ({ model, from }: Price) => (model === ANY_MODEL ? 0 : 2) + (from ? 1 : 0)
   const [price] = book.prices
-    .filter(({ provider }) => sameName(provider, request.provider))
-    .filter((candidate) => candidate.model === ANY_MODEL || sameName(candidate.model, request.model))
+    .filter(({ provider }) => isSameName(provider, request.provider))
+    .filter((candidate) => candidate.model === ANY_MODEL || isSameName(candidate.model, request.model))
     .filter(applies)
     .toSorted((a, b) => precision(b) - precision(a))
   if (!price || TOKEN_KINDS.some((kind) => request[kind] > 0 && price[kind] === undefined)) return null

@@ -4,6 +4,7 @@ import { useFeatures } from '../shell/Contributions.tsx'
 import { showDialog, showSquad, showView, useLayout, useNavigation } from '../shell/navigation.ts'
 import { text as shellText } from '../shell/locales.ts'
 import { NewSquadDialog, SquadSettingsDialog } from '../shell/squad-dialogs.tsx'
+import { viewsOf } from '../shell/views.ts'
 import { useText } from '../ui/text.ts'
 import { text } from './locales.ts'
 
@@ -23,7 +24,7 @@ export function useEntries(): Entry[] {
   const squads = useSquads().data ?? []
   const features = useFeatures()
   const { size, resize, wide } = useLayout()
-  const views = features.flatMap((feature) => feature.views ?? []).toSorted((a, b) => a.order - b.order)
+  const views = viewsOf(features)
   const goTo = (view: string) =>
     view === 'inbox' && wide ? useNavigation.setState({ inboxOpen: true }) : showView(view)
   return [

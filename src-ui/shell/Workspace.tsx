@@ -18,6 +18,7 @@ import { text } from './locales.ts'
 import { showView, useLayout, useNavigation } from './navigation.ts'
 import css from './shell.module.css'
 import { ViewLabel, ViewTabs } from './ViewTabs.tsx'
+import { viewsOf } from './views.ts'
 
 const failure = (error: Error, retry: () => void) => <Failure error={error} onRetry={retry} />
 const setInboxOpen = (inboxOpen: boolean) => useNavigation.setState({ inboxOpen })
@@ -31,10 +32,7 @@ export function Workspace({ notices }: { notices: ReactNode }) {
   const { wide } = useLayout()
   const chosen = useNavigation((state) => state.view)
   const inboxOpen = useNavigation((state) => state.inboxOpen)
-  const views = useFeatures()
-    .flatMap((feature) => feature.views ?? [])
-    .filter((view) => !wide || view !== INBOX_VIEW)
-    .toSorted((a, b) => a.order - b.order)
+  const views = viewsOf(useFeatures()).filter((view) => !wide || view !== INBOX_VIEW)
   const current = views.find((view) => view.id === chosen) ?? views[0]
   if (!current) return null
   return (

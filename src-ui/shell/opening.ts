@@ -2,6 +2,7 @@ import { useEffect, useState } from 'react'
 import type { SquadView } from '../../src-host/contract/squad.ts'
 import { useFeatures } from './Contributions.tsx'
 import { useCompact, useNavigation } from './navigation.ts'
+import { viewsOf } from './views.ts'
 
 /** After this, the view shows its own loading states. */
 const LONGEST_WAIT_MS = 200
@@ -10,9 +11,7 @@ const LONGEST_WAIT_MS = 200
 export function useOpening(squad: SquadView | undefined): boolean {
   const compact = useCompact()
   const chosen = useNavigation((state) => state.view)
-  const prefetch = useFeatures()
-    .flatMap((feature) => feature.views ?? [])
-    .find((view) => view.id === chosen)?.prefetch
+  const prefetch = viewsOf(useFeatures()).find((view) => view.id === chosen)?.prefetch
   // A panel that has been open before has something to show at once.
   const [opening, setOpening] = useState(!squad)
   useEffect(() => {

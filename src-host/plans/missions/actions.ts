@@ -11,12 +11,11 @@ import { Terms } from '../../contract/review.ts'
 import type { Report } from '../../contract/task.ts'
 import { currentAttempt, updateAttempt } from '../../dispatch/attempts.ts'
 import { dropNudges } from '../../dispatch/messages.ts'
-import { listed, oneLine, paragraphs } from '../../engine/text.ts'
+import { isSameName, listed, oneLine, paragraphs } from '../../engine/text.ts'
 import type { Tx } from '../../engine/types.ts'
 import { callingWorker, endTurn, getWorker } from '../../roster/workers.ts'
 import type { Attempt, Task } from '../../store/rows.ts'
 import { createPlan, missionOf, revisePlan, type PlanRow } from '../drafts/store.ts'
-import { isSameName } from '../preflight/casting.ts'
 import {
   getRun,
   hasTasks,

@@ -3,6 +3,7 @@ import type { Access } from '../../contract/squad.ts'
 import { isAmong, keepsTool } from '../../contract/tool-policy.ts'
 import { normalizeScopes } from '../../dispatch/scopes.ts'
 import { isEligible } from '../../dispatch/wait-reason.ts'
+import { isSameName } from '../../engine/text.ts'
 import type { View } from '../../engine/types.ts'
 import { needsConsent } from '../../roster/consent.ts'
 import { resolveProject } from '../../roster/projects.ts'
@@ -35,7 +36,6 @@ export interface Cast {
 
 type Place = Omit<Cast, 'task' | 'scopes'>
 
-export const isSameName = (one: string, other: string | undefined) => one.toLowerCase() === other?.toLowerCase()
 export const toolsOf = ({ tools }: Pick<Worker, 'tools'>) => JSON.parse(tools ?? 'null') as string[] | null
 
 export function placeOf(worker: Worker): Place {
