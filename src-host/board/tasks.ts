@@ -68,7 +68,7 @@ export function scopesOf(task: Pick<Task, 'write_scopes'>): string[] {
   return JSON.parse(task.write_scopes) as string[]
 }
 
-export function isTalk(view: View, task: Task): boolean {
+export function isTalk(view: View, task: Pick<Task, 'id'>): boolean {
   return view.core.parts('talkTasks').some((matches) => matches(view, task))
 }
 

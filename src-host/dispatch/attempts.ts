@@ -26,6 +26,11 @@ export function liveAttempts({ db, squad }: View): Attempt[] {
 
 const ACTIVE = 'ended_at IS NULL AND outcome IS NULL'
 
+export function activeSessions({ db, squad }: View): Pick<Attempt, 'id' | 'session_id'>[] {
+  const sql = `SELECT id, session_id FROM attempts INDEXED BY one_live_attempt_a_task WHERE squad_id = ? AND ${ACTIVE}`
+  return db.all(sql, squad.id)
+}
+
 /** The attempt that may still work on the task. */
 export function activeAttempt({ db, squad }: View, taskId: number): Attempt | undefined {
   return db.get(`${LIVE} WHERE squad_id = ? AND task_id = ? AND ${ACTIVE}`, squad.id, taskId)

@@ -1,8 +1,8 @@
-import { changeStatus, updateTask } from '../board/tasks.ts'
+import { changeStatus, getTask, updateTask } from '../board/tasks.ts'
 import type { Tx, View } from '../engine/types.ts'
 import type { Task, Worker } from '../store/rows.ts'
-import { beginAttempt, hasPendingWork, updateAttempt } from './attempts.ts'
-import { Floor, type Work } from './floor.ts'
+import { activeAttempt, beginAttempt, hasPendingWork, updateAttempt } from './attempts.ts'
+import { Floor } from './floor.ts'
 import { tellWorker } from './messages.ts'
 import { NUDGES } from './prompts.ts'
 
@@ -19,7 +19,7 @@ const inStartOrder = (a: Task, b: Task) => a.priority - b.priority || a.position
 export function dispatch(tx: Tx): void {
   const floor = new Floor(tx)
   // This ends every transaction, and most leave nothing to start, so the floor is read only when there may be.
-  if (hasHeldWork(tx)) for (const work of floor.work) resumeIfHeld(tx, floor, work)
+  for (const id of heldTasks(tx)) resumeIfAllowed(tx, floor, getTask(tx, id))
   if (readyTasks(tx, 1).length === 0 || !hasFreeWorker(tx)) return
   const offers = floor.workers.flatMap((worker) => {
     const task = nextTask(floor, worker)
@@ -38,11 +38,11 @@ export function readyTasks({ db, squad }: View, limit: number): Task[] {
   return db.all(`SELECT * FROM tasks INDEXED BY queued_tasks WHERE ${READY} LIMIT ?`, squad.id, limit)
 }
 
-function hasHeldWork({ db, squad }: View): boolean {
-  const sql = `SELECT 1 FROM attempts a INDEXED BY one_live_attempt_a_task
+function heldTasks({ db, squad }: View): number[] {
+  const sql = `SELECT t.id FROM attempts a INDEXED BY one_live_attempt_a_task
     CROSS JOIN tasks t ON t.squad_id = a.squad_id AND t.id = a.task_id
     WHERE a.squad_id = ? AND a.ended_at IS NULL AND t.status = 'todo'`
-  return db.get(sql, squad.id) !== undefined
+  return db.column(sql, squad.id)
 }
 
 function hasFreeWorker({ db, squad }: View): boolean {
@@ -92,9 +92,10 @@ function start(tx: Tx, floor: Floor, task: Task, worker: Worker): void {
   floor.started({ attempt, task })
 }
 
-function resumeIfHeld(tx: Tx, floor: Floor, { attempt, task }: Work): void {
-  const worker = floor.worker(attempt.worker)
-  if (attempt.outcome || task.status !== 'todo' || !worker || floor.reason(task, worker)) return
+function resumeIfAllowed(tx: Tx, floor: Floor, task: Task): void {
+  const attempt = activeAttempt(tx, task.id)
+  const worker = attempt && floor.worker(attempt.worker)
+  if (!worker || task.status !== 'todo' || floor.reason(task, worker)) return
   changeStatus(tx, task, 'started')
   updateAttempt(tx, attempt, { running_since: tx.now })
   if (!tx.host.isBusy(attempt.session_id) && !hasPendingWork(tx, attempt)) {

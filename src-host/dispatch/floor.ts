@@ -1,15 +1,22 @@
-import { getTask, isTalk, scopesOf } from '../board/tasks.ts'
+import { isTalk, scopesOf } from '../board/tasks.ts'
 import type { WaitReason } from '../contract/task.ts'
 import type { View } from '../engine/types.ts'
 import { openWorkers } from '../roster/workers.ts'
 import type { Attempt, Task, Worker } from '../store/rows.ts'
-import { liveAttempts } from './attempts.ts'
 import { scopeRoots } from './scopes.ts'
 
+/** What says which files a task holds. */
+type Claim = Pick<Task, 'id' | 'project' | 'write_scopes'>
+
+/** A live attempt and its task, as far as the gates need them. */
 export interface Work {
-  attempt: Attempt
-  task: Task
+  attempt: Pick<Attempt, 'worker' | 'session_id' | 'started_at' | 'outcome'>
+  task: Claim & Pick<Task, 'status' | 'assignee'>
 }
+
+const LIVE_WORK = `SELECT a.worker, a.session_id, a.started_at, a.outcome, t.id, t.project, t.write_scopes, t.status, t.assignee
+  FROM attempts a INDEXED BY one_live_attempt_a_task CROSS JOIN tasks t ON t.squad_id = a.squad_id AND t.id = a.task_id
+  WHERE a.squad_id = ? AND a.ended_at IS NULL`
 
 /** Who is doing what at one moment. Read lazily and once, so that judging many tasks costs little more than one. */
 export class Floor {
@@ -44,7 +51,7 @@ export class Floor {
     return this.#workByWorker.values().find((work) => work.task.id === task.id)
   }
 
-  rootsOf(task: Task): string[] {
+  rootsOf(task: Claim): string[] {
     let roots = this.#roots.get(task.id)
     if (!roots)
       this.#roots.set(task.id, (roots = isTalk(this.view, task) ? [] : scopeRoots(task.project, scopesOf(task))))
@@ -80,11 +87,11 @@ export class Floor {
   }
 
   get #workByWorker(): Map<string, Work> {
+    const { db, squad } = this.view
     return (this.#work ??= new Map(
-      liveAttempts(this.view).map((attempt) => [
-        attempt.worker,
-        { attempt, task: getTask(this.view, attempt.task_id) },
-      ]),
+      db
+        .all<Work['attempt'] & Work['task']>(LIVE_WORK, squad.id)
+        .map((row) => [row.worker, { attempt: row, task: row }]),
     ))
   }
 }

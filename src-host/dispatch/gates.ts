@@ -36,7 +36,7 @@ function otherWriter(floor: Floor, worker: Worker, clash: (roots: string[]) => b
   if (!sharesFolder(worker)) return undefined
   const other = floor.work.find(
     ({ attempt, task }) =>
-      attempt.worker !== worker.name && sharesFolder(floor.worker(attempt.worker)) && clash(floor.rootsOf(task)),
+      attempt.worker !== worker.name && clash(floor.rootsOf(task)) && sharesFolder(floor.worker(attempt.worker)),
   )
   return other && { code: 'write_scope', task: other.task.id, worker: other.attempt.worker }
 }

@@ -19,6 +19,7 @@ export const report = defineCommand({
   name: 'report',
   description: 'Hand in your current task. This ends your turn.',
   callers: ['worker'],
+  freesNoWork: true,
   input: z.strictObject({
     status: z.enum(['done', 'partial', 'blocked']).describe('done only if all of it is finished and checked'),
     summary: input.requiredText.describe(
@@ -44,12 +45,17 @@ export const report = defineCommand({
       report: JSON.stringify({ status, summary, artifacts, verdict } satisfies Report),
       report_state: status === 'done' && siblings.pending ? 'unconfirmed' : 'saved',
     })
+    if (attempt.report_state === 'saved') tellOfReport(tx)
     record(tx, 'attempt.reported', { ...attempt, attempt_id: attempt.id })
     endTurn(tx)
     return { id: attempt.task_id }
   },
   render: ({ id }) => `Report on #${id} saved.`,
 })
+
+function tellOfReport(tx: Tx): void {
+  for (const listener of tx.core.parts('onReport')) listener(tx)
+}
 
 function refusalForFailedCall(tool: string): string {
   return `Your report was not accepted, because your ${tool} call in the same step failed. Deal with that, then call squad_report again, on its own.`
@@ -83,7 +89,10 @@ export function confirmReport(
   const attempt = worker && currentAttempt(core.view(squadId), worker)
   if (attempt?.report_state !== 'unconfirmed') return undefined
   const changes = failedCall ? { report_state: null, report: null } : { report_state: 'saved' as const }
-  core.transact(squadId, (tx) => updateAttempt(tx, attempt, changes))
+  core.transact(squadId, (tx) => {
+    updateAttempt(tx, attempt, changes)
+    if (!failedCall) tellOfReport(tx)
+  })
   return failedCall && refusalForFailedCall(failedCall)
 }
 

@@ -7,7 +7,7 @@ import { clip } from '../engine/text.ts'
 import type { Tx } from '../engine/types.ts'
 import { notify } from '../orchestrator/notices.ts'
 import type { Attempt, Task } from '../store/rows.ts'
-import { hasPendingWork, isStopping, liveAttempts, updateAttempt } from './attempts.ts'
+import { hasPendingWork, isStopping, activeSessions, attemptIfActive, updateAttempt } from './attempts.ts'
 import { pendingMessages, tellWorker } from './messages.ts'
 import { NUDGES } from './prompts.ts'
 import { applyReport } from './report.ts'
@@ -21,9 +21,9 @@ const CHILD_WAKE_MS = 2_000
 
 /** Decides what follows for each attempt whose worker is idle. It reads only state, so it is also the recovery. */
 export function reviewIdleAttempts(tx: Tx): void {
-  for (const attempt of liveAttempts(tx)) {
-    const session = attempt.session_id
-    if (attempt.outcome || tx.host.isBusy(session) || isStopping(tx, session)) continue
+  for (const { id, session_id: session } of activeSessions(tx)) {
+    const attempt = tx.host.isBusy(session) ? undefined : attemptIfActive(tx, id)
+    if (!attempt || isStopping(tx, session)) continue
     if (attempt.prompt_id !== null) review(tx, attempt, getTask(tx, attempt.task_id))
     else if (wasStoppedUnread(tx, attempt)) parkStopped(tx, getTask(tx, attempt.task_id))
   }

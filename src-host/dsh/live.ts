@@ -14,6 +14,8 @@ export class LiveSession {
   lastActiveAt = Date.now()
   activity: Activity | null = null
   access: Access | undefined
+  /** What Squad last confined it to, unless its permissions have changed since. */
+  confinedTo: Access | undefined
   /** Set once DSH has said that it has no active goal, until its next event. */
   isGoalless = false
   /** Undefined once Squad has spoken since the person did. */

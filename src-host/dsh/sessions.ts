@@ -1,6 +1,6 @@
 import { refuseToolless } from './code-mode.ts'
 import { archiveSession, isShelved, readStored, resumeThroughHost } from './forks.ts'
-import { PermanentError, type Host, type WorkerSession } from './host.ts'
+import { PermanentError, type Host, type Role, type WorkerSession } from './host.ts'
 import type { Link } from './live.ts'
 import { find, need, needToDrive } from './services.ts'
 import type { AgentHandle, Context, SessionEvent, SessionId } from './types.ts'
@@ -69,6 +69,8 @@ export function manageSessions({ ctx, live }: Link): Sessions {
   const handles = new Map<string, AgentHandle>()
   /** The load or release under way for each session. */
   const changing = new Map<string, Promise<void>>()
+  /** A role is made afresh whenever its agent or preset changes. */
+  const vetted = new WeakSet<Role>()
   const inTurn = (session: string, change: () => Promise<void>) => {
     const done = (changing.get(session) ?? Promise.resolve()).then(change)
     const settled = done
@@ -96,17 +98,23 @@ export function manageSessions({ ctx, live }: Link): Sessions {
           if (!live.agent(session)) throw error
         }
         const agent = live.agent(session)
-        if (agent) needToDrive(ctx, agent)
-        if (!agent || !worker) return
+        if (!agent) return
         const role = live.member(session)?.role
-        await refuseToolless(agent, role?.tools ?? [])
+        if (!role || !vetted.has(role)) needToDrive(ctx, agent)
+        if (!worker) return
+        if (!role || !vetted.has(role)) await refuseToolless(agent, role?.tools ?? [])
+        if (role) vetted.add(role)
         if (canWiden(ctx) && role?.limits?.(0)?.access === 'write') await refuseWidened(ctx, agent, worker.folder)
       }),
     release: (session) =>
       inTurn(session, async () => (isReleasable(session) ? handles.get(session)?.dispose() : undefined)),
     confine(session, access) {
       const agent = live.agent(session)
-      if (agent) need(ctx, 'permissionPresets').set(agent.session, access === 'write' ? 'workspace-write' : 'read-only')
+      const member = live.member(session)
+      // DSH reads the whole log to find that nothing needs changing.
+      if (!agent || member?.confinedTo === access) return
+      need(ctx, 'permissionPresets').set(agent.session, access === 'write' ? 'workspace-write' : 'read-only')
+      if (member) member.confinedTo = access
     },
     attach: (session, folder) => attach(ctx, session, folder),
     async removeWorkspace(folder) {

@@ -92,8 +92,12 @@ function followEvent(link: Link, member: LiveSession, event: SessionEvent): void
         hadChildren: link.live.children(session).length > 0,
       }
       return
+    case 'permission/preset':
+    case 'approval/policy':
+      member.confinedTo = undefined
+      return
     case 'sandbox/mode':
-      member.access = undefined
+      member.access = member.confinedTo = undefined
       return link.listener.changed(session)
   }
 }

@@ -3,6 +3,7 @@ import type { Settings } from '../contract/settings.ts'
 import type { Health, StreamMessage } from '../contract/squad.ts'
 import type { Host } from '../dsh/host.ts'
 import { isSqliteError, type Db } from '../store/db.ts'
+import { remembered } from '../store/remembered.ts'
 import type { Squad } from '../store/rows.ts'
 import type { Store, Sync } from '../store/store.ts'
 import { Outbox } from './outbox.ts'
@@ -17,6 +18,8 @@ const lostDisk = (error: unknown) =>
   `Squad can't save to disk (${messageOf(error)}), so its latest changes may be lost, and it makes no more. Check the disk, then restart DSH.`
 
 const SQUAD: Caller = { kind: 'squad' }
+
+const squadById = remembered(['squads'], (db, id: number) => db.get<Squad>('SELECT * FROM squads WHERE id = ?', id))
 
 export interface EngineOptions {
   store: Store
@@ -84,9 +87,9 @@ export class Engine implements Core {
   }
 
   view(squadId: number): View {
-    const squad = this.db.get<Squad>('SELECT * FROM squads WHERE id = ?', squadId)
+    const squad = squadById(this.db, squadId)
     if (!squad) throw new SquadError('not_found', 'That squad does not exist.')
-    return { core: this, db: this.db, host: this.host, squad, now: Date.now() }
+    return { core: this, db: this.db, host: this.host, squad: { ...squad }, now: Date.now() }
   }
 
   transact<Result>(squadId: number, work: (tx: Tx) => Result, caller = SQUAD): Result {
@@ -104,10 +107,12 @@ export class Engine implements Core {
     })
   }
 
-  keepBooks<Result>(squadId: number, work: (tx: Tx) => Result): Result {
-    const result = this.#change('soon', squadId, SQUAD, work)
-    this.postponed.settleSoon(squadId)
-    return result
+  keepBooks<Result>(squad: number | (() => number), work: (tx: Tx) => Result, caller = SQUAD): Result {
+    return this.#change('soon', squad, caller, (tx) => {
+      const result = work(tx)
+      this.postponed.settleSoon(tx.squad.id)
+      return result
+    })
   }
 
   noteWithNext(squadId: number, work: (tx: Tx) => void): void {
@@ -204,6 +209,7 @@ export class Engine implements Core {
     const own: Tx = { ...tx, caller: SQUAD, actor: 'squad' }
     if (!tx.squad.importing) for (const settle of this.parts('settle')) settle(own)
     this.postponed.settled(tx.squad.id)
+    this.outbox.schedule()
     return value
   }
 
@@ -214,7 +220,6 @@ export class Engine implements Core {
       return work({ ...this.view(typeof squad === 'number' ? squad : squad()), caller, actor })
     })
     this.postponed.notesSaved()
-    this.outbox.schedule()
     queueMicrotask(() => this.#notify())
     return result
   }

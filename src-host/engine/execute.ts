@@ -34,7 +34,7 @@ export async function execute(
   if (command.before) await command.before(engine.view(request.squadId()), input, caller)
   if (isLong()) pause ??= wholeTurn().then(() => (pause = undefined))
   if (pause) await pause
-  const result = engine.transactAhead(
+  const result = engine[command.freesNoWork ? 'keepBooks' : 'transactAhead'](
     () => command.squadFor?.(engine, input, caller) ?? request.squadId(),
     (tx) => ({ output: command.run(tx, input), squadId: tx.squad.id }),
     caller,

@@ -89,6 +89,8 @@ export interface Command<Name extends string = string, Input extends z.ZodType =
   isOfferedTo?(view: View, worker: Worker): boolean
   /** Must not overlap other calls of its step. */
   exclusive?: boolean
+  /** Nothing can start because of it, so it shares its settle steps with a later transaction. */
+  freesNoWork?: boolean
   /** Finds or makes the squad, for a command that does not act on the caller's own. */
   squadFor?(core: Core, input: z.output<Input>, caller: Caller): number
   /** Waits before the transaction starts. */
@@ -202,13 +204,15 @@ export interface Parts {
   /** Why an unassigned task waits, if the feature is going to find it a worker. */
   staffingReasons: (floor: Floor, task: Task) => WaitReason | undefined
   /** Returns true for a task that is only talk: it neither waits for writers nor holds them up, and has no checks. */
-  talkTasks: (view: View, task: Task) => boolean
+  talkTasks: (view: View, task: Pick<Task, 'id'>) => boolean
   /** Prerequisites that only order the task, so that its prompt leaves out their results. */
   orderingLinks: (view: View, task: Task) => readonly number[]
   /** Returns true to put an attempt's ask to the owner of its mission. The feature then sees that it is answered. */
   ownerAsks: (view: View, kind: string, attempt: Attempt) => boolean
   /** Throws to refuse a worker's report that its task is done. The worker reads the error in the same turn. */
   reportGuards: (view: View, task: Task, summary: string) => void
+  /** A worker's report is saved, and takes effect once its turn has ended. */
+  onReport: (tx: Tx) => void
   /** Follows a claim that a task is done. Returns true to take the task over; if none does, it is done. */
   reportStages: (tx: Tx, task: Task, submission: Submission) => boolean
   /** Saves the terms given for a new or edited task. Throws to refuse them. */

@@ -2,9 +2,12 @@ import { textsOf } from '../board/tasks.ts'
 import { SHARED } from '../contract/memory.ts'
 import { fitting, paragraphs } from '../engine/text.ts'
 import type { Tx, View } from '../engine/types.ts'
+import { anyRow } from '../store/remembered.ts'
 import type { Task, Worker } from '../store/rows.ts'
 import { describeNote, findNote, listNotes, pinnedNotes, type Note } from './notes.ts'
 import { notesAbout } from './search.ts'
+
+const hasNotes = anyRow('notes')
 
 const SUBJECT_CHARACTERS = 2_000
 const RELEVANT = { notes: 6, bytes: 3_000 }
@@ -32,7 +35,7 @@ export function markKnown({ db }: Tx, note: Note, worker: Worker, messageId: str
 
 /** Goes in the task's message, after all that the provider has cached, and leaves out what the session still knows. */
 export function recallNotes(tx: Tx, task: Task, worker: Worker, messageId: string): string | undefined {
-  const selection = selectNotes(tx, task, worker)
+  const selection = hasNotes(tx) ? selectNotes(tx, task, worker) : []
   if (selection.length === 0) return undefined
   const inContext = new Set<unknown>(tx.host.messagesInContext(worker.session_id))
   const carrierOf = ({ id }: Note) =>

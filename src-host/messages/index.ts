@@ -45,5 +45,5 @@ export const messages = defineFeature({
   onWorkerRead: [markCarriedRead],
   onTaskStatus: [reviewMessagesAbout],
   onTick: [reviewWaitingMessages],
-  settle: [spareReports],
+  onReport: [spareReports],
 })

@@ -63,7 +63,8 @@ export const message = defineCommand({
       ? null
       : notify(tx, { text: describeMessage(draft), urgent: mode === 'steer', essential: true })
     const id = tx.db.insert('messages', { ...draft, squad_id: tx.squad.id, notice_id: notice ?? null })
-    if (theirs && mode === 'steer') enqueue(tx, steerWorker, { id, attempt: theirs.id }, { lane: steerLane({ id }) })
+    if (theirs && mode === 'steer' && theirs.report_state !== 'saved')
+      enqueue(tx, steerWorker, { id, attempt: theirs.id }, { lane: steerLane({ id }) })
     record(tx, 'message.sent', { worker: worker?.name })
     return { id }
   },

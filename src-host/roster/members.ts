@@ -1,14 +1,20 @@
 import { SquadError } from '../contract/errors.ts'
 import type { ToolCall } from '../dsh/host.ts'
 import type { Caller, Core, Member } from '../engine/types.ts'
+import { remembered } from '../store/remembered.ts'
 import type { Worker } from '../store/rows.ts'
 import { WORKERS } from './workers.ts'
 
-/** A closed worker stays a member, so that its limits still hold if its chat is used. */
-export function memberOf({ db }: Core, session: string): Member | undefined {
+const findMember = remembered(['workers', 'former_sessions', 'squads'], (db, session: string): Member | undefined => {
   const worker = db.get<Worker>(`${WORKERS} WHERE session_id = ?`, session) ?? formerWorker(db, session)
   const squadId = worker?.squad_id ?? db.value<number>('SELECT id FROM squads WHERE orchestrator_session = ?', session)
   return squadId === undefined ? undefined : { squadId, session, worker }
+})
+
+/** A closed worker stays a member, so that its limits still hold if its chat is used. */
+export function memberOf({ db }: Core, session: string): Member | undefined {
+  const member = findMember(db, session)
+  return member && { ...member, worker: member.worker && { ...member.worker } }
 }
 
 /** A session that its worker has left behind counts as a closed, read-only copy of that worker. */

@@ -1,6 +1,6 @@
 import { basename } from 'node:path'
 import { z } from 'zod'
-import { countTasks } from '../board/tasks.ts'
+import { countTasks, getTask } from '../board/tasks.ts'
 import type { WorkerStatus, WorkerView } from '../contract/squad.ts'
 import { isStopping } from '../dispatch/attempts.ts'
 import { Floor } from '../dispatch/floor.ts'
@@ -24,6 +24,7 @@ function statusOf(floor: Floor, worker: Worker): WorkerStatus {
 
 export function workerView(view: View, worker: Worker, floor = new Floor(view)): WorkerView {
   const work = floor.workOf(worker)
+  const held = work && { id: work.task.id, title: getTask(view, work.task.id).title, since: work.attempt.started_at }
   const persona = worker.from_library
     ? worker.role
     : view.db.value<string | null>('SELECT substr(persona, 1, 400) FROM workers WHERE id = ?', worker.id)
@@ -36,7 +37,7 @@ export function workerView(view: View, worker: Worker, floor = new Floor(view)):
     access: accessOf(view, worker),
     persona: persona ? clip(persona.trim().split('\n', 1)[0] ?? '', 80) : null,
     model: `${worker.provider}/${worker.model}`,
-    task: work ? { id: work.task.id, title: work.task.title, since: work.attempt.started_at } : null,
+    task: held ?? null,
     activity: view.host.activity(worker.session_id),
     counts: countTasks(view, worker.name),
   }

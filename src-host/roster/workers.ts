@@ -4,6 +4,7 @@ import type { Access } from '../contract/squad.ts'
 import { listed } from '../engine/text.ts'
 import type { Tx, View } from '../engine/types.ts'
 import { record } from '../engine/writes.ts'
+import { remembered } from '../store/remembered.ts'
 import type { Worker } from '../store/rows.ts'
 
 /** Stands for "no worker" wherever a worker's name is expected. */
@@ -17,12 +18,19 @@ export const newSessionId = () => `session-${randomUUID()}`
 /** Where the worker's session runs. */
 export const folderOf = (worker: Worker): string => worker.folder ?? worker.project
 
+const workersByName = remembered(['workers'], (db, squadId: number) => {
+  const sql = `${WORKERS} INDEXED BY open_workers WHERE squad_id = ? AND closed_at IS NULL ORDER BY id`
+  return new Map(db.all<Worker>(sql, squadId).map((worker) => [worker.name, worker]))
+})
+
 export function openWorkers({ db, squad }: View): Worker[] {
-  return db.all(`${WORKERS} INDEXED BY open_workers WHERE squad_id = ? AND closed_at IS NULL ORDER BY id`, squad.id)
+  return Array.from(workersByName(db, squad.id).values(), (worker) => ({ ...worker }))
 }
 
 /** Letter case does not matter. */
 export function findWorker({ db, squad }: View, name: string): Worker | undefined {
+  const sameSpelling = workersByName(db, squad.id).get(name)
+  if (sameSpelling) return { ...sameSpelling }
   return db.get(`${WORKERS} WHERE squad_id = ? AND name = ? AND closed_at IS NULL`, squad.id, name)
 }
 
@@ -44,8 +52,12 @@ export function assigneeNamed(view: View, name: string): string | null {
   return view.db.value<string>(sql, view.squad.id, name) ?? getWorker(view, name).name
 }
 
+const personaById = remembered(['workers'], (db, id: number) =>
+  db.value<string | null>('SELECT persona FROM workers WHERE id = ?', id),
+)
+
 export function personaOf({ db }: View, worker: Worker): string | null {
-  return db.value<string | null>('SELECT persona FROM workers WHERE id = ?', worker.id) ?? null
+  return personaById(db, worker.id) ?? null
 }
 
 /** Why a writer can't write for now. A worker never gets more than the orchestrator has. */

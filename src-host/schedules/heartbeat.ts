@@ -1,15 +1,18 @@
 import { cardOf } from '../board/cards.ts'
 import { describeCard } from '../board/describe.ts'
+import { getTask } from '../board/tasks.ts'
 import { UNIT_MS } from '../contract/schedules.ts'
+import { liveAttempts } from '../dispatch/attempts.ts'
 import { pendingMessages } from '../dispatch/messages.ts'
 import { readyTasks } from '../dispatch/dispatcher.ts'
-import { Floor, type Work } from '../dispatch/floor.ts'
+import { Floor } from '../dispatch/floor.ts'
 import { waitReason } from '../dispatch/wait-reason.ts'
 import { lines } from '../engine/text.ts'
 import type { Tx, View } from '../engine/types.ts'
 import { hasWorkChanged, lastEventSeq } from '../orchestrator/changes.ts'
 import { hasNotices } from '../orchestrator/notices.ts'
 import { mayWake } from '../orchestrator/wake.ts'
+import type { Attempt } from '../store/rows.ts'
 import { steerWorker, wakeOrchestrator } from './messages.ts'
 import { didSomething, saveSchedule, timingOf, type RunResult, type Schedule } from './schedules.ts'
 import { describeLength } from './words.ts'
@@ -22,13 +25,13 @@ const STUCK_SHOWN = 8
 interface Stuck {
   key: string
   describe(): string
-  work?: Work
+  attempt?: Attempt
 }
 
 /** Looks in code, and involves a model only for news or for trouble that it has not been told of. */
 export function beat(tx: Tx, schedule: Schedule): RunResult {
   const floor = new Floor(tx)
-  const stuck = [...silentWork(floor, schedule), ...(schedule.worker === null ? orphanedTasks(floor) : [])]
+  const stuck = [...silentWork(tx, schedule), ...(schedule.worker === null ? orphanedTasks(floor) : [])]
   const reported = new Set(JSON.parse(schedule.reported) as string[])
   const fresh = stuck.filter(({ key }) => !reported.has(key))
   const result = schedule.worker === null ? beatOnSquad(tx, schedule, fresh) : beatOnWorker(tx, schedule, fresh[0])
@@ -62,8 +65,8 @@ function lastSeen(view: View, { seen_seq }: Schedule): number {
 }
 
 function beatOnWorker(tx: Tx, schedule: Schedule, stuck: Stuck | undefined): RunResult {
-  if (!stuck?.work) return { outcome: 'quiet' }
-  const { attempt } = stuck.work
+  if (!stuck?.attempt) return { outcome: 'quiet' }
+  const { attempt } = stuck
   // A worker that hangs inside a step can't read a message, but the orchestrator can stop it.
   if (tx.host.isBusy(attempt.session_id) && tx.squad.orchestrator_session !== null)
     return { ...wakeOrchestrator(tx, schedule, lines(stuck.describe(), schedule.text)), task: attempt.task_id }
@@ -73,10 +76,11 @@ function beatOnWorker(tx: Tx, schedule: Schedule, stuck: Stuck | undefined): Run
 }
 
 /** Running tasks whose worker has done nothing for a whole interval. */
-function silentWork({ view, work }: Floor, schedule: Schedule): Stuck[] {
+function silentWork(view: View, schedule: Schedule): Stuck[] {
   const timing = timingOf(schedule)
   const intervalMs = timing.type === 'every' ? timing.ms : Infinity
-  return work.flatMap(({ attempt, task }) => {
+  return liveAttempts(view).flatMap((attempt) => {
+    const task = getTask(view, attempt.task_id)
     const isWatched = (schedule.worker ?? attempt.worker) === attempt.worker && task.status === 'running'
     const since = Math.max(view.host.lastActiveAt(attempt.session_id) ?? view.now, attempt.running_since)
     const silentMs = view.now - since
@@ -84,7 +88,7 @@ function silentWork({ view, work }: Floor, schedule: Schedule): Stuck[] {
     const length = describeLength(silentMs - (silentMs % UNIT_MS.minute))
     const describe = () =>
       `${describeCard(cardOf(view, task.id))} has been silent for ${length}. If that is too long for this work, squad_stop with the scope "turn" gets it going again.`
-    return [{ key: `${attempt.id}:${since}`, describe, work: { attempt, task } }]
+    return [{ key: `${attempt.id}:${since}`, describe, attempt }]
   })
 }
 

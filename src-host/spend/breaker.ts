@@ -5,6 +5,7 @@ import type { FinishedCall, ModelRequest, RequestEnd, Step } from '../dsh/host.t
 import type { AskKind, Tx, View } from '../engine/types.ts'
 import { record } from '../engine/writes.ts'
 import { notify } from '../orchestrator/notices.ts'
+import { anyRow } from '../store/remembered.ts'
 import type { Task } from '../store/rows.ts'
 import { memory } from './memory.ts'
 import { isPolling, Repeats, Rounds, signatureOf } from './repeats.ts'
@@ -20,12 +21,15 @@ const taskKey = ({ squad }: View, taskId: number) => `${squad.id}:${taskId}`
 const roundsOf = ({ view, taskId }: Spender) =>
   taskId === undefined ? undefined : rounds.of(view.core, taskKey(view, taskId))
 
+const hasLoopAsks = anyRow('asks', "kind = 'loop' AND state = 'open'")
+
 /** `subject` is a task's id, or the session of a member that has no task. */
-export const isLooping = (view: View, subject: string | number) => findAsk(view, loop, String(subject)) !== undefined
+export const isLooping = (view: View, subject: string | number) =>
+  hasLoopAsks(view) && findAsk(view, loop, String(subject)) !== undefined
 
 export function followCall(spender: Spender, call: FinishedCall): void {
   const { core, host } = spender.view
-  if (isPolling(call, host.children(call.session).length > 0)) return roundsOf(spender)?.progressed()
+  if (isPolling(call, () => host.children(call.session).length > 0)) return roundsOf(spender)?.progressed()
   const signature = signatureOf(call)
   repeats.of(core, call.caller).called(call, signature)
   roundsOf(spender)?.called(call, signature)

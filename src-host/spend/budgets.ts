@@ -1,6 +1,7 @@
 import { QUANTITIES, type Allowance, type BudgetScope, type Gauge, type SpendLimits } from '../contract/spend.ts'
 import type { Tx, View } from '../engine/types.ts'
-import { ALL_TIME, COST_UNITS, dayOf, lineageOf, usageOf, WEIGHTED_TOKENS } from './totals.ts'
+import { anyRow, remembered } from '../store/remembered.ts'
+import { ALL_TIME, COST_UNITS, dayOf, lineageOf, usageOf, WEIGHTED_TOKENS, type Sums } from './totals.ts'
 
 const DEFAULT_LIMITS: SpendLimits = {
   task: { tokens: 10_000_000, requests: 300, cost: null },
@@ -16,10 +17,14 @@ export const SQUAD: Budget = { scope: 'squad', key: '' }
 export const isDaily = ({ scope }: Budget) => scope === 'squad' || scope === 'worker'
 export const isReached = ({ used, limit }: Gauge) => used >= limit
 
-export function limitsOf({ db, squad }: View): SpendLimits {
-  const stored = db.value<string>('SELECT limits FROM spend_limits WHERE squad_id = ?', squad.id)
+const storedLimits = remembered(['spend_limits'], (db, squadId: number) => {
+  const stored = db.value<string>('SELECT limits FROM spend_limits WHERE squad_id = ?', squadId)
   return stored ? (JSON.parse(stored) as SpendLimits) : DEFAULT_LIMITS
-}
+})
+
+export const limitsOf = ({ db, squad }: View): SpendLimits => storedLimits(db, squad.id)
+
+const hasRaises = anyRow('spend_raises')
 
 /** Before any raise. */
 function allowanceOf(view: View, { scope, key }: Budget): Partial<Allowance> | undefined {
@@ -47,13 +52,13 @@ export function budgetsOf(view: View, worker: string | undefined, taskId?: numbe
 
 const dayFor = (view: View, budget: Budget) => (isDaily(budget) ? dayOf(view.now) : ALL_TIME)
 
-/** One gauge for each quantity that has a limit. What is unknown can't count against one. */
-export function gaugesOf(view: View, budget: Budget): Gauge[] {
+/** One gauge for each quantity that has a limit, leaving out what is in `without`. What is unknown can't count. */
+export function gaugesOf(view: View, budget: Budget, without?: Sums): Gauge[] {
   const allowance = allowanceOf(view, budget)
   if (!allowance) return []
   const { scope, key } = budget
   const day = dayFor(view, budget)
-  const usage = usageOf(view, { scope, day, key })
+  const usage = usageOf(view, { scope, day, key }, without)
   const used = { tokens: usage.tokens ?? 0, requests: usage.requests, cost: usage.known_cost }
   const uncounted = {
     tokens: usage.tokens === null ? usage.unmetered : 0,
@@ -61,7 +66,9 @@ export function gaugesOf(view: View, budget: Budget): Gauge[] {
     cost: usage.unpriced + usage.unmetered,
   }
   const sql = 'SELECT * FROM spend_raises WHERE squad_id = ? AND scope = ? AND day = ? AND key = ?'
-  const raises = view.db.all<{ quantity: string; extra: number }>(sql, view.squad.id, scope, day, key)
+  const raises = hasRaises(view)
+    ? view.db.all<{ quantity: string; extra: number }>(sql, view.squad.id, scope, day, key)
+    : []
   return QUANTITIES.flatMap((quantity) => {
     const base = allowance[quantity]
     if (base == null) return []

@@ -8,6 +8,7 @@ import {
   adjust,
   ALL_TIME,
   dayOf,
+  difference,
   lineageOf,
   NOTHING,
   taskAccount,
@@ -53,7 +54,7 @@ function accountsOf(db: Db, { squad_id, day, hour, worker, task_id, provider, mo
   ]
 }
 
-function shareOf(entry: Entry): Sums {
+export function shareOf(entry: Entry): Sums {
   const unmetered = entry.state === 'unmetered'
   const unpriced = !unmetered && entry.cost === null
   return { ...entry, requests: 1, cost: entry.cost ?? 0, unpriced: Number(unpriced), unmetered: Number(unmetered) }
@@ -76,17 +77,19 @@ export function openEntry(tx: Tx, member: Member, taskId: number | undefined, re
     cost: costOf(readPriceBook(tx.db), facts),
   } as const
   const entry = { ...row, id: tx.db.insert('spend_requests', row) }
-  adjust(tx.db, entry.squad_id, accountsOf(tx.db, entry), NOTHING, shareOf(entry))
+  adjust(tx.db, entry.squad_id, accountsOf(tx.db, entry), shareOf(entry))
   return entry
 }
 
-/** Changes an entry, prices it afresh, and keeps the sums in step. */
-export function revise(db: Db, book: PriceBook, entry: Entry, changes: Partial<Entry> = {}): void {
+/** Changes an entry, prices it afresh, and keeps the sums in step. Returns how they changed. */
+export function revise(db: Db, book: PriceBook, entry: Entry, changes: Partial<Entry> = {}): Sums {
   const changed = { ...entry, ...changes }
   changed.cost = changed.state === 'unmetered' ? null : costOf(book, changed)
-  if (changed.cost === entry.cost && changed.state === entry.state) return
+  if (changed.cost === entry.cost && changed.state === entry.state) return NOTHING
   db.update('spend_requests', { id: entry.id }, { ...changes, cost: changed.cost })
-  adjust(db, entry.squad_id, accountsOf(db, entry), shareOf(entry), shareOf(changed))
+  const change = difference(shareOf(changed), shareOf(entry))
+  adjust(db, entry.squad_id, accountsOf(db, entry), change)
+  return change
 }
 
 const whole = (count: number) => (Number.isFinite(count) ? Math.max(0, Math.round(count)) : 0)
@@ -102,11 +105,17 @@ function tokensOf({ usage }: RequestEnd): Tokens | undefined {
   return tokens && Object.values(tokens).some(Boolean) ? tokens : undefined
 }
 
-export function closeEntry({ db }: Tx, id: number, session: string, end: RequestEnd): void {
+/** Returns how the sums changed. */
+export function closeEntry({ db }: Tx, id: number, session: string, end: RequestEnd): Sums {
   const entry = db.get<Entry>('SELECT * FROM spend_requests WHERE id = ?', id) as Entry
   const tokens = tokensOf(end)
   const wasRefused = end.error !== undefined && (end.error.status !== undefined || isQuotaError(end.error))
-  revise(db, readPriceBook(db), entry, { ...tokens, state: tokens ? 'metered' : wasRefused ? 'refused' : 'unmetered' })
+  const state = tokens ? 'metered' : wasRefused ? 'refused' : 'unmetered'
+  noteContextSize(db, session, entry, tokens)
+  return revise(db, readPriceBook(db), entry, { ...tokens, state })
+}
+
+function noteContextSize(db: Db, session: string, entry: Entry, tokens: Tokens | undefined): void {
   // The size that a compaction leaves is unknown until the next step.
   if (!entry.subagent && entry.purpose === 'compaction' && tokens)
     db.run('UPDATE spend_sessions SET context_tokens = NULL WHERE session_id = ?', session)

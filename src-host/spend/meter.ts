@@ -6,21 +6,22 @@ import { followCall, followRequest } from './breaker.ts'
 import { budgetsOf, gaugesOf, isDaily, isReached } from './budgets.ts'
 import { countError } from './errors.ts'
 import { resumeOrchestratorLater } from './guard.ts'
-import { closeEntry, openEntry } from './ledger.ts'
+import { closeEntry, openEntry, shareOf } from './ledger.ts'
 import { followProvider } from './quota.ts'
 import { spenderOf, type Spender } from './spender.ts'
+import type { Sums } from './totals.ts'
 import { trip } from './trips.ts'
 
 export const isNear = ({ used, limit }: Gauge) => used >= limit * WARNING_SHARE
 
 const placeOf = ({ worker, taskId }: Spender) => ({ worker: worker ?? null, task: taskId ?? null })
 
-/** Runs a change to the ledger, and warns or asks about each limit that it brings near or reaches. */
-function watchingLimits<Result>(tx: Tx, { worker, taskId }: Spender, change: () => Result): Result {
-  const read = () => budgetsOf(tx, worker, taskId).flatMap((budget) => gaugesOf(tx, budget))
-  const before = read()
-  const result = change()
+/** Warns or asks about each limit that a change to the ledger has brought near or reached. */
+function watchLimits(tx: Tx, { worker, taskId }: Spender, change: Sums): void {
+  const read = (without?: Sums) => budgetsOf(tx, worker, taskId).flatMap((budget) => gaugesOf(tx, budget, without))
   const after = read()
+  if (!after.some(isNear)) return
+  const before = read(change)
   for (const [index, gauge] of after.entries()) {
     if (!isNear(gauge) || isNear(before[index] as Gauge)) continue
     record(tx, 'spend.limit_near', {
@@ -31,19 +32,20 @@ function watchingLimits<Result>(tx: Tx, { worker, taskId }: Spender, change: () 
   // Other work waits on these. A task's own limit matters only if the task goes on.
   const shared = after.find((gauge) => gauge.scope !== 'task' && isReached(gauge))
   if (shared) trip(tx, shared)
-  return result
 }
 
 export function meterRequest(core: Core, member: Member, request: ModelRequest): (end: RequestEnd) => void {
   const spender = spenderOf(core, member)
-  const entry = core.keepBooks(member.squadId, (tx) =>
-    watchingLimits(tx, spender, () => openEntry(tx, member, spender.taskId, request)),
-  )
+  const entry = core.keepBooks(member.squadId, (tx) => {
+    const opened = openEntry(tx, member, spender.taskId, request)
+    watchLimits(tx, spender, shareOf(opened))
+    return opened
+  })
   return (end) => {
     const { error } = end
     followRequest(spender, request, end)
     core.keepBooks(member.squadId, (tx) => {
-      watchingLimits(tx, spender, () => closeEntry(tx, entry.id, member.session, end))
+      watchLimits(tx, spender, closeEntry(tx, entry.id, member.session, end))
       followProvider(tx, entry, end)
       if (!error) return
       countError(tx, `${request.provider}/${request.model}`, error.message, placeOf(spender))

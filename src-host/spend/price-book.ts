@@ -3,6 +3,7 @@ import * as input from '../contract/inputs.ts'
 import { MOST_PRICES, TOKEN_KINDS, type Price, type PriceBook } from '../contract/spend.ts'
 import { isSameName } from '../engine/text.ts'
 import type { Db } from '../store/db.ts'
+import { remembered } from '../store/remembered.ts'
 import { COST_UNITS } from './totals.ts'
 
 const EMPTY: PriceBook = { currency: 'USD', time_zone: 'UTC', prices: [] }
@@ -70,10 +71,12 @@ export const PriceBookInput = z.strictObject({
   time_zone: input.line(64).refine(isTimeZone, 'must be a time zone such as UTC or Asia/Shanghai').optional(),
 })
 
-export function readPriceBook(db: Db): PriceBook {
-  const stored = db.value<string>('SELECT book FROM spend_prices')
+const storedBook = remembered(['spend_prices'], (db, id: number) => {
+  const stored = db.value<string>('SELECT book FROM spend_prices WHERE id = ?', id)
   return stored ? (JSON.parse(stored) as PriceBook) : EMPTY
-}
+})
+
+export const readPriceBook = (db: Db): PriceBook => storedBook(db, 1)
 
 /** Null if the book lacks the model, or a kind of token that the request used. */
 export function costOf(book: PriceBook, request: Tokens & { provider: string; model: string; at: number }) {

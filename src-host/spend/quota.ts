@@ -9,6 +9,7 @@ import { clip } from '../engine/text.ts'
 import type { AskKind, Tx, View } from '../engine/types.ts'
 import { record } from '../engine/writes.ts'
 import { hasNotices } from '../orchestrator/notices.ts'
+import { remembered } from '../store/remembered.ts'
 import type { Attempt, Worker } from '../store/rows.ts'
 import type { Entry } from './ledger.ts'
 
@@ -23,8 +24,12 @@ interface Outage {
   retry_at: number
 }
 
+const outagesOf = remembered(['spend_outages'], (db, squadId: number) =>
+  db.all<Outage>('SELECT * FROM spend_outages WHERE squad_id = ?', squadId),
+)
+
 function outageOf({ db, squad }: View, provider: string | undefined): Outage | undefined {
-  return db.get('SELECT * FROM spend_outages WHERE squad_id = ? AND provider = ?', squad.id, provider ?? null)
+  return outagesOf(db, squad.id).find((outage) => outage.provider === provider)
 }
 
 export function isBackingOff(view: View, provider: string | undefined): boolean {

@@ -25,10 +25,10 @@ export function signatureOf(call: FinishedCall): string {
 }
 
 /** Waiting for something looks the same each time, and is no loop. */
-export function isPolling(call: FinishedCall, hasChildren: boolean): boolean {
+export function isPolling(call: FinishedCall, hasChildren: () => boolean): boolean {
   if (call.failed) return false
   if (call.tool === 'job_output') return /\[status: (running|stopping)/.test(call.result.slice(-200))
-  return (hasChildren && JOB_TOOLS.includes(call.tool)) || /\bsleep\b/i.test(String(fieldsOf(call).command))
+  return (JOB_TOOLS.includes(call.tool) && hasChildren()) || /\bsleep\b/i.test(String(fieldsOf(call).command))
 }
 
 function describeCall(call: FinishedCall): string {

@@ -23,18 +23,25 @@ export const twoDigits = (value: number) => String(value).padStart(2, '0')
 /** The calendar day on DSH's machine, `back` days before a moment. */
 export function dayOf(at: number, back = 0): string {
   const date = new Date(at)
-  date.setDate(date.getDate() - back)
+  if (back !== 0) date.setDate(date.getDate() - back)
   return `${date.getFullYear()}-${twoDigits(date.getMonth() + 1)}-${twoDigits(date.getDate())}`
 }
+
+const READ = `SELECT ${SUMS.join()} FROM spend_totals WHERE squad_id = ? AND scope = ? AND day = ? AND key = ?`
 
 const ADD = `INSERT INTO spend_totals VALUES (?, ?, ?, ?, ${SUMS.map(() => '?').join()})
   ON CONFLICT DO UPDATE SET ${SUMS.map((name) => `${name} = ${name} + excluded.${name}`).join()}`
 
-/** Replaces one request's share of some accounts. */
-export function adjust(db: Db, squadId: number, accounts: Account[], before: Sums, after: Sums): void {
-  const change = SUMS.map((name) => after[name] - before[name])
-  if (change.every((amount) => amount === 0)) return
-  for (const { scope, day, key } of accounts) db.run(ADD, squadId, scope, day, key, ...change)
+export function difference(sums: Sums, less: Sums): Sums {
+  const left = { ...NOTHING }
+  for (const name of SUMS) left[name] = sums[name] - less[name]
+  return left
+}
+
+export function adjust(db: Db, squadId: number, accounts: Account[], change: Sums): void {
+  const amounts = SUMS.map((name) => change[name])
+  if (amounts.every((amount) => amount === 0)) return
+  for (const { scope, day, key } of accounts) db.run(ADD, squadId, scope, day, key, ...amounts)
 }
 
 export function toUsage(sums: Sums): Usage {
@@ -54,9 +61,9 @@ export function toUsage(sums: Sums): Usage {
   }
 }
 
-export function usageOf({ db, squad }: View, { scope, day, key }: Account): Usage {
-  const sql = 'SELECT * FROM spend_totals WHERE squad_id = ? AND scope = ? AND day = ? AND key = ?'
-  return toUsage(db.get<Sums>(sql, squad.id, scope, day, key) ?? NOTHING)
+export function usageOf({ db, squad }: View, { scope, day, key }: Account, without?: Sums): Usage {
+  const sums = db.get<Sums>(READ, squad.id, scope, day, key) ?? NOTHING
+  return toUsage(without ? difference(sums, without) : sums)
 }
 
 export const taskAccount = (scope: 'task' | 'group', id: number): Account => ({ scope, day: ALL_TIME, key: String(id) })

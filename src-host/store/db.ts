@@ -1,51 +1,28 @@
 import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite'
+import { Answers } from './remembered.ts'
+import { Statement } from './statement.ts'
 
 export type Values = Record<string, SQLInputValue>
 
 const ROWS_AN_INSERT = 50
 
-/**
- * SQLite compiles a statement again at every run if a parameter's value could change the plan, as in a LIMIT or beside a
- * partial index. A unary plus hides the value from the planner and changes nothing else.
- */
-const withOpaqueParameters = (sql: string) => sql.replace(/'[^']*'|(\?)/g, (text, mark) => (mark ? '+?' : text))
-
-/** Rows come as arrays and are named here, which is several times faster than having `node:sqlite` build objects. */
-class Statement {
-  readonly native: StatementSync
-  readonly #columns: string[]
-  readonly #blank: Record<string, unknown>
-
-  constructor(native: StatementSync) {
-    native.setReturnArrays(true)
-    this.native = native
-    this.#columns = native.columns().map(({ name }) => name)
-    this.#blank = Object.fromEntries(this.#columns.map((name) => [name, null]))
-  }
-
-  first(params: SQLInputValue[]): unknown[] | undefined {
-    return this.native.get(...params) as unknown as unknown[] | undefined
-  }
-
-  all(params: SQLInputValue[]): unknown[][] {
-    return this.native.all(...params) as unknown as unknown[][]
-  }
-
-  toRow<Row>(cells: unknown[]): Row {
-    const row = { ...this.#blank }
-    this.#columns.forEach((name, index) => (row[name] = cells[index]))
-    return row as Row
-  }
-}
-
 /** A connection that prepares each statement once. Table and column names come from code, never from input. */
 export class Db {
+  /** Only the one writer has them, since it sees every change. */
+  answers: Answers | undefined
+  /** Taking SQLite's read lock costs more than most reads, so the writer keeps it until its next commit. */
+  #state: 'unlocked' | 'reading' | 'changing' = 'unlocked'
   readonly #connection: DatabaseSync
   readonly #statements = new Map<string, Statement>()
   readonly #pragmas = new Map<string, string | number>()
 
   constructor(connection: DatabaseSync) {
     this.#connection = connection
+  }
+
+  /** From here on, no other connection changes the database. */
+  becomeOnlyWriter(): void {
+    this.answers = new Answers()
   }
 
   get<Row>(sql: string, ...params: SQLInputValue[]): Row | undefined {
@@ -122,6 +99,8 @@ export class Db {
   }
 
   exec(sql: string): void {
+    this.#unlock()
+    this.answers?.forgetAll()
     this.#connection.exec(sql)
     // It may have changed the columns that a statement gives.
     this.#statements.clear()
@@ -129,12 +108,15 @@ export class Db {
 
   /** Costs nothing if the pragma was last set to this value. */
   set(pragma: string, value: string | number): void {
-    if (this.#pragmas.get(pragma) !== value) this.#connection.exec(`PRAGMA ${pragma} = ${value}`)
+    if (this.#pragmas.get(pragma) === value) return
+    this.#unlock()
+    this.#connection.exec(`PRAGMA ${pragma} = ${value}`)
     this.#pragmas.set(pragma, value)
   }
 
   transaction<Result>(work: () => Result): Result {
-    this.run('BEGIN')
+    if (this.#state === 'changing') throw new Error('A transaction is already under way.')
+    this.#enter('changing')
     try {
       const result = work()
       this.run('COMMIT')
@@ -142,7 +124,10 @@ export class Db {
     } catch (error) {
       // SQLite rolls back by itself on a full disk.
       if (this.#connection.isTransaction) this.run('ROLLBACK')
+      this.answers?.forgetAll()
       throw error
+    } finally {
+      this.#state = 'unlocked'
     }
   }
 
@@ -156,11 +141,34 @@ export class Db {
     return this.#prepare(`INSERT INTO ${table} (${columns.join()}) VALUES ${row}${`,${row}`.repeat(rows - 1)}`).native
   }
 
+  /** Comes before each use of a statement. */
   #prepare(sql: string): Statement {
-    let statement = this.#statements.get(sql)
-    if (!statement)
-      this.#statements.set(sql, (statement = new Statement(this.#connection.prepare(withOpaqueParameters(sql)))))
+    const statement = this.#statement(sql)
+    if (statement.written === undefined) {
+      if (this.#state === 'unlocked' && this.answers) this.#enter('reading')
+    } else {
+      if (this.#state === 'reading') this.#unlock()
+      this.answers?.forget(statement.written)
+    }
     return statement
+  }
+
+  #statement(sql: string): Statement {
+    let statement = this.#statements.get(sql)
+    if (!statement) this.#statements.set(sql, (statement = new Statement(this.#connection, sql)))
+    return statement
+  }
+
+  #enter(state: 'reading' | 'changing'): void {
+    // An error while reading may have ended the transaction.
+    if (!this.#connection.isTransaction) this.#statement('BEGIN').native.run()
+    this.#state = state
+  }
+
+  #unlock(): void {
+    if (this.#state !== 'reading') return
+    this.#state = 'unlocked'
+    if (this.#connection.isTransaction) this.#statement('COMMIT').native.run()
   }
 }
 

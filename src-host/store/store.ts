@@ -63,6 +63,7 @@ export class Store {
       this.db.exec('PRAGMA query_only = OFF; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL')
       migrate(this.db, this.#migrations)
       this.#log = this.#openLog()
+      this.db.becomeOnlyWriter()
     } catch (error) {
       this.#lock.exec('ROLLBACK')
       throw error
@@ -73,9 +74,9 @@ export class Store {
   commit<Result>(sync: Sync, work: () => Result): { result: Result; wrote: boolean } {
     const { db } = this
     const changes = () => db.value<number>('SELECT total_changes()') as number
+    db.set('synchronous', sync === 'now' ? 'FULL' : 'NORMAL')
     const before = changes()
     let changed = 0
-    db.set('synchronous', sync === 'now' ? 'FULL' : 'NORMAL')
     const result = db.transaction(() => {
       const value = work()
       changed = changes() - before

@@ -11,7 +11,8 @@ function run(callsOf) {
   for (let step = 0; step < 100 && !at.pause; step++) {
     at[repeats.verdict] ??= step
     repeats.stepStarted()
-    for (const call of [callsOf(step)].flat()) if (!isPolling(call, false)) repeats.called(call, signatureOf(call))
+    for (const call of [callsOf(step)].flat())
+      if (!isPolling(call, () => false)) repeats.called(call, signatureOf(call))
   }
   return [at.steer, at.pause]
 }

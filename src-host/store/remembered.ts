@@ -1,0 +1,52 @@
+import type { Db } from './db.ts'
+
+const MOST_ANSWERS = 1_000
+
+/** The answers that one connection remembers. They go when a table that they came from is written. */
+export class Answers {
+  readonly #byTables = new Map<readonly string[], Map<unknown, unknown>>()
+  readonly #byTable = new Map<string, Map<unknown, unknown>[]>()
+
+  /** Each reader is known by its own list. */
+  from(tables: readonly string[]): Map<unknown, unknown> {
+    let answers = this.#byTables.get(tables)
+    if (answers) return answers
+    this.#byTables.set(tables, (answers = new Map()))
+    for (const table of tables) this.#byTable.set(table, [...(this.#byTable.get(table) ?? []), answers])
+    return answers
+  }
+
+  forget(table: string): void {
+    for (const answers of this.#byTable.get(table) ?? []) answers.clear()
+  }
+
+  forgetAll(): void {
+    for (const answers of this.#byTables.values()) answers.clear()
+  }
+}
+
+/**
+ * For a read that every model request makes, of tables that seldom change and that no trigger writes. Callers share
+ * the answer, so they must copy it before they change it.
+ */
+export function remembered<Key extends string | number, Value>(
+  tables: readonly string[],
+  read: (db: Db, key: Key) => Value,
+): (db: Db, key: Key) => Value {
+  const own = [...tables]
+  return (db, key) => {
+    const answers = db.answers?.from(own) as Map<Key, Value> | undefined
+    if (answers?.has(key)) return answers.get(key) as Value
+    const answer = read(db, key)
+    if (answers?.size === MOST_ANSWERS) answers.clear()
+    answers?.set(key, answer)
+    return answer
+  }
+}
+
+/** Whether a squad has any such row. Most have none, which spares a look for each worker, task or request. */
+export function anyRow(table: string, condition = 'true'): (view: { db: Db; squad: { id: number } }) => boolean {
+  const sql = `SELECT 1 FROM ${table} WHERE squad_id = ? AND ${condition}`
+  const has = remembered([table], (db, squadId: number) => db.get(sql, squadId) !== undefined)
+  return ({ db, squad }) => has(db, squad.id)
+}
