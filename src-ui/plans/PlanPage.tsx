@@ -96,9 +96,8 @@ function NextStep({ detail: { id, revision, preflight, accepted, approved } }: {
 function Body({ detail }: { detail: PlanDetail }) {
   const t = useText(text)
   const { runs, revision } = detail
-  const [shown, setShown] = useState(
-    String(runs.find((run) => run.revision === revision || run.state === 'running')?.id ?? NEWEST),
-  )
+  const current = runs.find((run) => run.state === 'running') ?? runs.find((run) => run.revision === revision)
+  const [shown, setShown] = useState(String(current?.id ?? NEWEST))
   const choices = [
     { value: NEWEST, label: t.planChoice(revision) },
     ...runs.map((run) => ({ value: String(run.id), label: t.runChoice(run.revision), hint: t.states[run.state] })),

@@ -13,6 +13,7 @@ import type { Task } from '../../store/rows.ts'
 import { keepResultsFromOrchestrator } from '../missions/owner.ts'
 import { passQuestions } from '../missions/questions.ts'
 import { approvalPoint, askApprovals, askSignOff, extend, signOff, stopIfLate, timeOut } from './asks.ts'
+import { refuseSecondRun } from './gates.ts'
 import { releaseStaff, staffRun } from './staff.ts'
 import {
   getRun,
@@ -95,6 +96,7 @@ export function followTask(tx: Tx, task: Task, previous: TaskStatus): void {
   if (!run) return
   if (item?.superseded) updateItem(tx, task.id, { superseded: 0, key: null })
   if (run.state === 'running') return
+  refuseSecondRun(tx, run, task)
   revive(tx, run)
   if (item) (run.is_mission ? requeueTask : parkTask)(tx, getTask(tx, run.task_id))
 }

@@ -5,7 +5,7 @@ import { perFloor } from '../../dispatch/per-floor.ts'
 import type { Gate, Submission, Tx, View } from '../../engine/types.ts'
 import type { Task } from '../../store/rows.ts'
 import { misfitOf } from '../preflight/output-schema.ts'
-import { getRun, hasRunsOrStaff, itemJson, itemOf, runUnder, staffOf, type Item, type Run } from './store.ts'
+import { getRun, hasRunsOrStaff, itemJson, itemOf, liveRunOf, runUnder, staffOf, type Item, type Run } from './store.ts'
 
 /** Why no worker may start the item now, whoever it is given to. */
 export function heldByPlan(run: Run, item: Item): WaitReason | undefined {
@@ -38,6 +38,16 @@ export const planGate: Gate = {
     const limit = run.concurrency
     return limit !== null && countRunning(floor, run) >= limit ? { code: 'plan_slots', limit } : undefined
   },
+}
+
+/** Reopening a task brings its run back, and two runs of a plan would do the same work over each other. */
+export function refuseSecondRun(view: View, run: Run, task: Task): void {
+  const live = liveRunOf(view, run.plan_id)
+  if (!live || live.id === run.id) return
+  throw new SquadError(
+    'conflict',
+    `#${task.id} can't be reopened now. That would restart revision ${run.revision} of plan ${run.plan_id} while revision ${live.revision} is running as #${live.task_id}, and a plan has one run at a time. Wait until #${live.task_id} is over, or create a new task for this work.`,
+  )
 }
 
 export function refuseMisfit(view: View, task: Task, summary: string): void {

@@ -11,6 +11,7 @@ import { defineCommand, defineQuery } from '../../engine/define.ts'
 import type { View } from '../../engine/types.ts'
 import type { Task } from '../../store/rows.ts'
 import { extend } from './asks.ts'
+import { refuseSecondRun } from './gates.ts'
 import { getRun, tasksOf, type Run } from './store.ts'
 
 const Request = z.strictObject({
@@ -72,6 +73,7 @@ function effectsOf(view: View, { run: runId, action, task: taskId }: Request): R
   if (!task) throw new SquadError('not_found', `"${action}" needs a "task": the id of one of the run's tasks.`)
   if (action === 'stop') return isFinished(task) ? [] : [...changing('stop', [task]), ...waitingFor(view, task)]
   if (action === 'cancel') return isLeft(task) ? [...changing('cancel', [task]), ...waitingFor(view, task)] : []
+  refuseSecondRun(view, run, task)
   if (action === 'retry') return [...changing('redo', [task]), ...waitingFor(view, task)]
   const behind = builtOn(view, run, task)
   const hasBegun = (next: Task) => next.status === 'done' || next.status === 'failed' || isUnderWay(view, next)

@@ -68,9 +68,13 @@ export function runsOf({ db }: View, planId: number): Run[] {
   return db.all('SELECT * FROM plan_runs WHERE plan_id = ? ORDER BY revision DESC', planId)
 }
 
-/** The run of the plan's newest revision, or an earlier one that is still going. */
+export function liveRunOf(view: View, planId: number): Run | undefined {
+  return runsOf(view, planId).find(({ state }) => state === 'running')
+}
+
+/** The run that is going, or else that of the plan's newest revision. */
 export function currentRun(view: View, row: PlanRow): Run | undefined {
-  return runsOf(view, row.id).find(({ state, revision }) => state === 'running' || revision === row.revision)
+  return liveRunOf(view, row.id) ?? runsOf(view, row.id).find(({ revision }) => revision === row.revision)
 }
 
 export function liveRuns({ db, squad }: View): Run[] {
