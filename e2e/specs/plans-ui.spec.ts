@@ -41,9 +41,18 @@ test('a goal becomes a plan that the person corrects, approves, runs and compare
   const handle = (key, end) => panel.root.locator(`[data-nodeid="${key}"].${end}`)
   const link = (from, to) => panel.root.getByLabel(`Link from ${from} to ${to}`)
   const findings = panel.root.getByRole('region', { name: 'Preflight' })
+  const plansTab = panel.root.getByRole('tab', { name: 'Plans' })
+  const undo = () => page.keyboard.press('ControlOrMeta+z')
+
+  const [chore] = await squad.create({ title: 'Tidy up', status: 'backlog' })
+  await test.step('the board has a change to undo', async () => {
+    await panel.button('Tidy up').press('x')
+    await panel.button('Cancel tasks').click()
+    await expect(panel.button('Undo')).toBeVisible()
+  })
 
   await test.step('the orchestrator drafts, and no worker starts', async () => {
-    await panel.root.getByRole('tab', { name: 'Plans' }).click()
+    await plansTab.click()
     await panel.root.getByLabel('Goal').fill('Move checkout to the new payments API')
     expect(scripts).toEqual(['panel.js'])
     await panel.expectAccessible()
@@ -62,7 +71,7 @@ test('a goal becomes a plan that the person corrects, approves, runs and compare
     await expect(findings).toContainText('in a cycle')
     await expect(panel.button('Approve')).toBeDisabled()
     await panel.expectAccessible()
-    await page.keyboard.press('ControlOrMeta+z')
+    await undo()
     await expect(link('ship', 'survey')).toHaveCount(0)
     await expect(findings).toHaveCount(0)
     await panel.untilAnswered()
@@ -77,10 +86,20 @@ test('a goal becomes a plan that the person corrects, approves, runs and compare
     await panel.untilAnswered()
   })
 
+  await test.step("undo is the plan's with the focus outside the view, or on nothing", async () => {
+    await expect(dialog('Link')).toHaveCount(0)
+    await plansTab.click()
+    await undo()
+    await expect(link('survey', 'docs')).toBeAttached()
+    await plansTab.blur()
+    await undo()
+  })
+
   await test.step('a warning is accepted before approval, and a later edit shows as a diff', async () => {
     await panel.button('Preflight').click()
     await expect(panel.button('Approve')).toBeDisabled()
     await findings.getByRole('checkbox', { name: /high-risk/ }).click()
+    await undo()
     await panel.button('Approve').click()
     await expect(panel.button('Run…')).toBeEnabled()
 
@@ -148,6 +167,14 @@ test('a goal becomes a plan that the person corrects, approves, runs and compare
     await panel.button('All plans').click()
     await panel.root.getByRole('button', { name: /^Payments/ }).click()
     await expect(panel.button('Approve')).toBeDisabled()
+  })
+
+  await test.step("no undo in the editor has touched the board's change, which can still be undone", async () => {
+    expect(await squad.task(chore)).toMatchObject({ status: 'cancelled' })
+    await panel.show('Board')
+    await undo()
+    await squad.until(chore, 'backlog')
+    await plansTab.click()
   })
 
   await test.step('a plan of 200 tasks opens at a size that can be read', async () => {

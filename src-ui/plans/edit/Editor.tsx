@@ -1,10 +1,8 @@
 import { Pencil, Plus, Undo2, Workflow } from 'lucide-react'
-import { useEffect, type ReactNode } from 'react'
-import { tinykeys } from 'tinykeys'
+import type { ReactNode } from 'react'
 import type { PlanDetail } from '../../../src-host/contract/plans.ts'
 import { showDialog } from '../../shell/navigation.ts'
 import { Button, IconButton } from '../../ui/Button.tsx'
-import { useDrawerArea } from '../../ui/dialogs.tsx'
 import { useErrorMessage } from '../../ui/format.ts'
 import { Chip } from '../../ui/marks.tsx'
 import { Empty } from '../../ui/states.tsx'
@@ -20,12 +18,14 @@ import { text } from './locales.ts'
 import { PreflightFindings } from './PreflightFindings.tsx'
 import { TaskDialog } from './TaskDialog.tsx'
 import { useEditor } from './use-editor.ts'
+import { useUndoKey } from './use-undo-key.ts'
 
 /** A plan's newest revision. A mission's is its owner's, and only shown. */
 export function Editor({ detail, tools }: { detail: PlanDetail; tools: ReactNode }) {
   const t = useText(text)
   const errorMessage = useErrorMessage()
   const { save, undo } = useEditor(detail, (error) => toast(t.notSaved, errorMessage(error)))
+  useUndoKey(undo)
   const { plan, preflight, diff, mission, state } = detail
   const faulty = new Set(preflight?.errors.flatMap(({ tasks }) => tasks))
   const addTask = (
@@ -42,17 +42,6 @@ export function Editor({ detail, tools }: { detail: PlanDetail; tools: ReactNode
       onOpen: mission ? undefined : () => showDialog(<TaskDialog detail={detail} task={task} />),
     }
   }
-
-  // The whole view takes the shortcut, its heading too. A dialog is outside it, and keeps its own undo.
-  const stage = useDrawerArea()
-  useEffect(() => {
-    function onUndo(event: KeyboardEvent): void {
-      // The same keys would go on to take back the board's last change.
-      event.stopPropagation()
-      undo?.()
-    }
-    return tinykeys(stage, { '$mod+z': onUndo })
-  }, [stage, undo])
 
   return (
     <div className={css.fill}>
