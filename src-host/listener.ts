@@ -21,7 +21,7 @@ export function listenerFor(engine: Engine): HostListener {
   // An empty transaction still settles, which is what reacts to the change. Workers that finish together share one.
   function settleAfterChange({ squadId, session, worker }: Member): void {
     if (worker && engine.host.isBusy(session)) engine.postponed.settleSoon(squadId)
-    else if (worker && engine.host.lastTurn(session)?.kind === 'finished') engine.postponed.settleNextTurn(squadId)
+    else if (worker && engine.host.lastTurn(session)?.kind === 'finished') engine.settleInLull(squadId)
     else engine.transactAhead(squadId, () => {})
   }
   return {
@@ -56,14 +56,16 @@ export function listenerFor(engine: Engine): HostListener {
     callFinished: (call) =>
       ifMember(call.session, (member) => engine.parts('onCall').forEach((part) => part(engine, member, call))),
     stepFinished: (session, failedCall) => ifMember(session, (member) => confirmReport(engine, member, failedCall)),
-    requestStarted(request) {
-      const endings = ifMember(request.session, (member) =>
-        engine.parts('onRequest').map((part) => part(engine, member, request)),
+    async requestStarted(request) {
+      const report = (error: unknown) => void engine.report(error)
+      const starts = ifMember(request.session, (member) =>
+        engine.parts('onRequest').map((part) => part(engine, member, request).catch(report)),
       )
-      return (end) => endings?.forEach((ended) => engine.guard(() => ended(end)))
+      const endings = await Promise.all(starts ?? [])
+      // A failure shows in health, and holds the next step.
+      await engine.saved().catch(() => {})
+      return async (end) => void (await Promise.all(endings.map((ended) => ended?.(end).catch(report))))
     },
-    // A failure shows in health, and holds the next step.
-    saved: () => engine.saved().catch(() => {}),
     permission: (request, native) =>
       ifMember(request.session, (member) => decidePermission(engine, member, request, native)) ??
       native(request.signal ?? engine.closed),

@@ -11,7 +11,7 @@ import { pinModels } from './models.ts'
 import { shareRequestsToPerson } from './person.ts'
 import { previewRequests } from './preview.ts'
 import { applyRoles } from './roles.ts'
-import { dataFolder, find, missingServices } from './services.ts'
+import { dataFolder, find, missingServices, rememberServices } from './services.ts'
 import { manageSessions } from './sessions.ts'
 import { runCommands } from './shell.ts'
 import { guardSteps } from './steps.ts'
@@ -25,6 +25,7 @@ export function connect<Plugin>(
   build: (host: Host) => Plugin,
   listenerFor: (plugin: Plugin) => HostListener,
 ): Plugin {
+  rememberServices(ctx)
   const live = new LiveSessions(ctx)
   const hearers: Parameters<Link['onEvent']>[0][] = []
   const link: Link = {

@@ -93,10 +93,8 @@ export interface HostListener {
   callFinished(call: FinishedCall): void
   /** Every call of a step has ended. Text that it returns goes to the model, and keeps the turn going. */
   stepFinished(session: string, failedCall: string | undefined): string | undefined
-  /** Called as a model request starts. The function it returns is called when the request ends. */
-  requestStarted(request: ModelRequest): (end: RequestEnd) => void
-  /** Resolves once all that the listener has been told is on disk. A model request waits for it. */
-  saved(): Promise<void>
+  /** A model request waits for this. The function that it gives is called at the end, and the next step waits for that. */
+  requestStarted(request: ModelRequest): Promise<(end: RequestEnd) => Promise<void>>
   /** `native` shows DSH's own prompt as well. Resolves to undefined if nobody decided. */
   permission(request: PermissionRequest, native: Native<boolean | undefined>): Promise<boolean | undefined>
   /** Resolves to the answers in order, empty where dismissed, or to undefined to leave it to DSH's own form. */

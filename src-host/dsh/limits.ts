@@ -33,16 +33,16 @@ export function limitsAt(role: Pick<Role, 'limits'>, depth: number, ownTools: { 
 /** Each step returns how to undo it. */
 export function limitingSteps(ctx: Context, agent: Agent, limits: Limits): (() => (() => unknown) | void)[] {
   const { tools } = agent.ctx
-  const hide = (name: string) => {
+  const hide = (names: string[]): (() => void)[] => {
     try {
-      return tools.restrict({ deny: [name] })
+      return names.length > 0 ? [tools.restrict({ deny: names })] : []
     } catch {
       // DSH can't mask a tool that was registered on the agent itself. The guard and `trimPrompt` cover those.
-      return undefined
+      return names.length > 1 ? names.flatMap((name) => hide([name])) : []
     }
   }
   const hideUnkept = () => {
-    const undoers = toolsIn(tools, agent).flatMap(({ name }) => (limits.keeps(name) ? [] : (hide(name) ?? [])))
+    const undoers = hide(toolsIn(tools, agent).flatMap(({ name }) => (limits.keeps(name) ? [] : name)))
     return () => undoers.forEach((undo) => undo())
   }
   return [

@@ -22,6 +22,8 @@ export class LiveSession {
   stepsSincePerson: number | undefined
   /** Set when Squad refuses a step, to tell that from another plugin's refusal. */
   wasRefused = false
+  /** Resolves once the latest request of it or its subagents counts against the limits. */
+  counted: Promise<void> | undefined
   /** The tool calls of the running step. */
   calls: { unfinished: number; failed: string | undefined } = { unfinished: 0, failed: undefined }
 

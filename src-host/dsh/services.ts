@@ -26,15 +26,23 @@ const SERVICES = {
 
 type ServiceName = keyof typeof SERVICES
 
-/** The services found to have all their methods. Looking takes time, and every transaction asks. */
-const whole = new WeakMap<Context, Set<ServiceName>>()
+/** The services found to have all their methods. Looking takes time, and every task asks several times. */
+const found = new WeakMap<Context, Map<string, unknown>>()
+
+/** Has `find` remember each service until one comes or goes. */
+export function rememberServices(ctx: Context): void {
+  const services = new Map<string, unknown>()
+  ctx.on('internal/service', (name) => void services.delete(name))
+  ctx.effect(() => (found.set(ctx, services), () => void found.delete(ctx)))
+}
 
 /** The service, if this DSH has it with every method that Squad can't do without. */
 export function find<Name extends ServiceName & keyof Context>(ctx: Context, name: Name): Context[Name] | undefined {
+  const services = found.get(ctx)
+  if (services?.has(name)) return services.get(name) as Context[Name]
   const service = ctx.get(name) as Context[Name] | undefined
-  if (!service || whole.get(ctx)?.has(name)) return service
-  if (lackedBy(ctx, name).length > 0) return undefined
-  whole.set(ctx, new Set(whole.get(ctx)).add(name))
+  if (!service || lackedBy(ctx, name).length > 0) return undefined
+  services?.set(name, service)
   return service
 }
 

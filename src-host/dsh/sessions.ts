@@ -18,9 +18,14 @@ export async function inspect(ctx: Context, session: string) {
   }
 }
 
+/** DSH reads every preset from disk to resolve one, so workers that open together share the answer. */
+const resolving = new Map<string | undefined, Promise<{ id: string }> | undefined>()
+
 async function composition(ctx: Context, wanted: string | undefined) {
   const presets = find(ctx, 'agentPresets')
-  const agentPreset = (await presets?.resolve(wanted))?.id
+  const resolved = resolving.get(wanted) ?? presets?.resolve(wanted).finally(() => resolving.delete(wanted))
+  resolving.set(wanted, resolved)
+  const agentPreset = (await resolved)?.id
   return { agentPreset, setup: async (agentCtx: Context) => void (await presets?.mount(agentCtx, agentPreset)) }
 }
 

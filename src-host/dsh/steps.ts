@@ -11,6 +11,7 @@ export function guardSteps(link: Link): void {
     async ({ agent, messages, step }, next) => {
       const owner = live.owner(agent.id)
       if (!owner) return next()
+      await owner.counted
       const isWanted = (message: UserMessage) => !isFromSquad(message) || safely(() => listener.isCurrent(message.id))
       const refusal = () => refuseIfDue(link, owner, agent, messages.filter(isWanted), step)
       // The other listeners can take long, and compaction among them makes a request of its own.

@@ -1,6 +1,6 @@
 import type { Activity } from '../contract/squad.ts'
 import { targetOf } from './calls.ts'
-import type { ModelError, RequestEnd, TurnEnd } from './host.ts'
+import type { ModelError, ModelRequest, RequestEnd, TurnEnd } from './host.ts'
 import type { Link, LiveSession } from './live.ts'
 import { isFromPerson, isFromSquad, textOf, toAside } from './messages.ts'
 import type { LlmFailure, SessionEvent, StreamChunk, ToolExecutionResult, TurnEndReason } from './types.ts'
@@ -43,10 +43,11 @@ export function followTurns(link: Link): void {
     if (owner.agent === exec.agent && !exec.parent) safely(() => finishCall(link, owner, call))
   })
   ctx.on('llm/stream', ({ sessionId, provider, model, purpose }, next) => {
-    const session = live.owner(sessionId)?.agent.id
+    const owner = live.owner(sessionId)
+    if (!owner) return next()
+    const session = owner.agent.id
     const request = { provider, model, purpose: purpose ?? 'turn', fromSubagent: session !== sessionId } as const
-    const ended = session && safely(() => listener.requestStarted({ session, ...request }))
-    return ended ? metered(listener.saved(), next, (end) => safely(() => ended(end))) : next()
+    return metered(link, owner, { session, ...request }, next)
   })
 }
 
@@ -147,13 +148,14 @@ function finishCall({ listener }: Link, member: LiveSession, call: { tool: strin
 }
 
 async function* metered(
-  recorded: Promise<void>,
+  { listener, log }: Link,
+  owner: LiveSession,
+  request: ModelRequest,
   send: () => AsyncIterable<StreamChunk>,
-  ended: (end: RequestEnd) => void,
 ): AsyncIterable<StreamChunk> {
   const end: RequestEnd = { usage: undefined, error: undefined, finished: false }
+  const ended = await listener.requestStarted(request).catch(log)
   try {
-    await recorded
     for await (const chunk of send()) {
       if (chunk.type === 'usage') {
         const { inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens = 0 } = chunk.usage
@@ -169,6 +171,6 @@ async function* metered(
       yield chunk
     }
   } finally {
-    ended(end)
+    owner.counted = ended?.(end)
   }
 }

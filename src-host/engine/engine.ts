@@ -7,7 +7,7 @@ import { remembered } from '../store/remembered.ts'
 import type { Squad } from '../store/rows.ts'
 import type { Store, Sync } from '../store/store.ts'
 import { Outbox } from './outbox.ts'
-import { Postponed } from './postponed.ts'
+import { Postponed, type Job } from './postponed.ts'
 import { messageOf } from './text.ts'
 import type { Caller, Core, Feature, Part, PartName, Tx, View } from './types.ts'
 
@@ -16,6 +16,9 @@ const READ_ONLY =
 
 const lostDisk = (error: unknown) =>
   `Squad can't save to disk (${messageOf(error)}), so its latest changes may be lost, and it makes no more. Check the disk, then restart DSH.`
+
+const isStorageError = (error: unknown) =>
+  isSqliteError(error, 'full', 'io', 'corrupt', 'readOnly', 'cannotOpen', 'busy')
 
 const SQUAD: Caller = { kind: 'squad' }
 
@@ -38,7 +41,10 @@ export class Engine implements Core {
   readonly host: Host
   readonly configured: Settings
   readonly outbox: Outbox
-  readonly postponed = new Postponed((squadId) => this.guard(() => this.transactAhead(squadId, () => {})))
+  readonly postponed = new Postponed({
+    commitTogether: (jobs) => this.#commitTogether(jobs),
+    settle: (squadId) => this.guard(() => this.transactAhead(squadId, () => {})),
+  })
   readonly #options: EngineOptions
   readonly #parts = new Map<PartName, readonly unknown[]>()
   readonly #watchers = new Set<Watcher>()
@@ -107,12 +113,19 @@ export class Engine implements Core {
     })
   }
 
-  keepBooks<Result>(squad: number | (() => number), work: (tx: Tx) => Result, caller = SQUAD): Result {
-    return this.#change('soon', squad, caller, (tx) => {
-      const result = work(tx)
-      this.postponed.settleSoon(tx.squad.id)
-      return result
+  keepBooks<Result>(squadId: number, work: (tx: Tx) => Result, caller = SQUAD): Promise<Result> {
+    return new Promise((resolve, fail) => {
+      const run = () => {
+        const result = work(this.#txOf(squadId, caller))
+        this.postponed.settleSoon(squadId)
+        return () => resolve(result)
+      }
+      this.postponed.addJob({ run, fail })
     })
+  }
+
+  settleInLull(squadId: number): void {
+    this.postponed.settleInLull(squadId)
   }
 
   noteWithNext(squadId: number, work: (tx: Tx) => void): void {
@@ -199,8 +212,9 @@ export class Engine implements Core {
 
   close(): void {
     this.outbox.close()
+    this.postponed.catchUp()
     const { noted } = this.postponed
-    if (noted !== undefined) this.guard(() => this.keepBooks(noted, () => {}))
+    if (noted !== undefined) this.guard(() => this.#change('soon', noted, SQUAD, () => {}))
     this.#closing.abort()
   }
 
@@ -213,11 +227,37 @@ export class Engine implements Core {
     return value
   }
 
+  #txOf(squadId: number, caller = SQUAD): Tx {
+    return { ...this.view(squadId), caller, actor: actorOf(caller) }
+  }
+
   #change<Result>(sync: Sync, squad: number | (() => number), caller: Caller, work: (tx: Tx) => Result): Result {
-    const actor = caller.kind === 'worker' ? caller.worker.name : actorOf(caller)
+    // Changes are saved in the order in which they were asked for.
+    this.postponed.catchUp()
+    return this.#commitWithNotes(sync, () => work(this.#txOf(typeof squad === 'number' ? squad : squad(), caller)))
+  }
+
+  /** A job that throws fails alone. If the commit fails, so do they all. */
+  #commitTogether(jobs: Job[]): void {
+    const attempt = (job: Job) => {
+      try {
+        return this.db.savepoint(job.run)
+      } catch (error) {
+        if (isStorageError(error)) throw error
+        return () => job.fail(error)
+      }
+    }
+    try {
+      for (const tell of this.#commitWithNotes('soon', () => jobs.map(attempt))) tell()
+    } catch (error) {
+      for (const job of jobs) job.fail(error)
+    }
+  }
+
+  #commitWithNotes<Result>(sync: Sync, work: () => Result): Result {
     const result = this.#commit(sync, () => {
-      this.postponed.writeNotes((id) => ({ ...this.view(id), caller: SQUAD, actor: 'squad' }))
-      return work({ ...this.view(typeof squad === 'number' ? squad : squad()), caller, actor })
+      this.postponed.writeNotes((id) => this.#txOf(id))
+      return work()
     })
     this.postponed.notesSaved()
     queueMicrotask(() => this.#notify())
@@ -234,7 +274,7 @@ export class Engine implements Core {
       if (wrote) this.#storageProblem = undefined
       return result
     } catch (error) {
-      if (!isSqliteError(error, 'full', 'io', 'corrupt', 'readOnly', 'cannotOpen', 'busy')) throw error
+      if (!isStorageError(error)) throw error
       this.#storageProblem = `Squad can't write to its database (${messageOf(error)}), so nothing was changed. Free some disk space, then try again.`
       throw new SquadError('storage_failed', this.#storageProblem)
     }
@@ -247,5 +287,6 @@ export class Engine implements Core {
 }
 
 function actorOf(caller: Caller): string {
+  if (caller.kind === 'worker') return caller.worker.name
   return caller.kind === 'chat' ? 'orchestrator' : caller.kind
 }

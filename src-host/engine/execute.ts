@@ -3,7 +3,7 @@ import { SquadError } from '../contract/errors.ts'
 import type { Engine } from './engine.ts'
 import { wholeTurn } from './event-loop.ts'
 import { clip, listed } from './text.ts'
-import type { Caller, Command } from './types.ts'
+import type { Caller, Command, Tx } from './types.ts'
 
 /** Work that has held the event loop this long gives DSH a turn before it goes on. */
 export const LONG_MS = 5
@@ -34,11 +34,9 @@ export async function execute(
   if (command.before) await command.before(engine.view(request.squadId()), input, caller)
   if (isLong()) pause ??= wholeTurn().then(() => (pause = undefined))
   if (pause) await pause
-  const result = engine[command.freesNoWork ? 'keepBooks' : 'transactAhead'](
-    () => command.squadFor?.(engine, input, caller) ?? request.squadId(),
-    (tx) => ({ output: command.run(tx, input), squadId: tx.squad.id }),
-    caller,
-  )
+  const run = (tx: Tx) => ({ output: command.run(tx, input), squadId: tx.squad.id })
+  if (command.freesNoWork) return engine.keepBooks(request.squadId(), run, caller)
+  const result = engine.transactAhead(() => command.squadFor?.(engine, input, caller) ?? request.squadId(), run, caller)
   if (isLong()) await wholeTurn()
   return result
 }

@@ -30,7 +30,7 @@ export async function sendOnce<Payload>(
     return
   }
   // Opening the session takes time, and so does saving. Meanwhile the row may go stale, or the person start a turn.
-  const message = core.keepBooks(row.squad_id, (tx) => {
+  const message = await core.keepBooks(row.squad_id, (tx) => {
     if (row.sent) tx.db.update('outbox', { id: row.id }, { sent: 0 })
     row.sent = 0
     return isDue(tx, effect, row) ? compose(tx) : undefined

@@ -1,12 +1,17 @@
 import { SquadError } from '../contract/errors.ts'
 import { PermanentError } from '../dsh/host.ts'
 import type { OutboxRow } from '../store/rows.ts'
+import { Lull } from './lull.ts'
 import { isDue, markSent } from './messages.ts'
 import { messageOf } from './text.ts'
 import type { Core, Effect, Tx, View } from './types.ts'
 import { parseRow } from './writes.ts'
 
 const RETRY_DELAYS_MS = [250, 1_000, 4_000]
+/** Turns that all start at once all wait for the model at once, and DSH's thread then has nothing to do. */
+const MESSAGES_A_LULL = 12
+
+type Commit = (tx: Tx) => unknown
 
 const remove = ({ db }: Tx, row: OutboxRow) => db.run('DELETE FROM outbox WHERE id = ?', row.id) > 0
 
@@ -16,6 +21,12 @@ export class Outbox {
   readonly #report: (error: unknown) => void
   /** The row that each busy lane is running. */
   readonly #running = new Map<string, number>()
+  readonly #lull = new Lull(() => {
+    const wasFull = this.#messagesStarted === MESSAGES_A_LULL
+    this.#messagesStarted = 0
+    if (wasFull) this.schedule()
+  })
+  #messagesStarted = 0
   #scheduled = false
   #closed = false
 
@@ -83,7 +94,13 @@ export class Outbox {
     const effect = this.#effectOf(row)
     const verdict = effect.check?.(view, row) ?? 'run'
     if (verdict === 'drop') this.#finish(row)
-    if (verdict === 'run') this.#run(effect, view, row).catch(this.#report)
+    if (verdict !== 'run') return
+    if (effect.consumed) {
+      if (this.#messagesStarted === MESSAGES_A_LULL) return
+      this.#messagesStarted++
+      this.#lull.request()
+    }
+    this.#run(effect, view, row).catch(this.#report)
   }
 
   async #run(effect: Effect, view: View, row: OutboxRow): Promise<void> {
@@ -92,17 +109,32 @@ export class Outbox {
       (commit) => ({ commit }),
       (error: unknown) => ({ error }),
     )
-    this.#running.delete(row.lane)
     if (this.#closed) return
     if ('error' in outcome) return this.#retry(effect, row, outcome.error)
+    if (outcome.commit || !effect.consumed) return this.#finishInLull(effect, row, outcome.commit ?? undefined)
     // A message that has been read has set its session running, so nothing waits for its row to go.
-    if (effect.consumed && !outcome.commit) return this.#core.noteWithNext(row.squad_id, (tx) => remove(tx, row))
+    this.#freeLane(row)
+    this.#core.noteWithNext(row.squad_id, (tx) => remove(tx, row))
+  }
+
+  #freeLane({ lane, id }: OutboxRow): void {
+    if (this.#running.get(lane) === id) this.#running.delete(lane)
+  }
+
+  async #finishInLull(effect: Effect, row: OutboxRow, commit?: Commit): Promise<void> {
+    const finished = this.#core.keepBooks(row.squad_id, (tx) => {
+      this.#freeLane(row)
+      if (remove(tx, row)) commit?.(tx)
+    })
+    this.#core.settleInLull(row.squad_id)
     try {
-      this.#finish(row, outcome.commit ?? undefined)
+      await finished
     } catch (error) {
       // A full disk passes. Any other failure would have the effect run again at every tick, for ever.
       if (error instanceof SquadError && error.code === 'storage_failed') throw error
       this.#retry(effect, row, error)
+    } finally {
+      this.#freeLane(row)
     }
   }
 
@@ -116,11 +148,12 @@ export class Outbox {
   }
 
   /** A row that a command deleted meanwhile is stale, so its result changes nothing. */
-  #finish(row: OutboxRow, commit?: Parameters<Core['transact']>[1]): void {
+  #finish(row: OutboxRow, commit?: Commit): void {
     this.#core.transactAhead(row.squad_id, (tx) => remove(tx, row) && commit?.(tx))
   }
 
   #retry(effect: Effect, row: OutboxRow, error: unknown): void {
+    this.#freeLane(row)
     // A row that Squad itself held back while it ran has not failed.
     if (!isDue(this.#core.view(row.squad_id), effect, row)) return this.schedule()
     const delay = error instanceof PermanentError ? undefined : RETRY_DELAYS_MS[row.tries]

@@ -1,18 +1,37 @@
+import { Lull } from './lull.ts'
 import type { Tx } from './types.ts'
 
 const LATE_SETTLE_MS = 50
+/** Those who wait for one lull all go on in one turn of the event loop, which must stay short. */
+const MOST_WAITING = 16
 
 type Note = (tx: Tx) => void
 
-/** What waits to share a later transaction: notes to write, and squads to settle. */
+/** A change that shares its commit with others. `run` returns how to tell its result once that has succeeded. */
+export interface Job {
+  run(): () => void
+  fail(error: unknown): void
+}
+
+export interface Committer {
+  commitTogether(jobs: Job[]): void
+  settle(squadId: number): void
+}
+
+/** What waits to share a later transaction: notes to write, jobs to run, and squads to settle. */
 export class Postponed {
   readonly #notes = new Set<{ squadId: number; note: Note }>()
+  readonly #jobs: Job[] = []
   readonly #unsettled = new Set<number>()
-  readonly #settle: (squadId: number) => void
+  /** The squads to settle in the lull. */
+  readonly #pressing = new Set<number>()
+  readonly #committer: Committer
+  readonly #lull = new Lull(() => this.catchUp())
+  #waiting = 0
   #timer: NodeJS.Timeout | undefined
 
-  constructor(settle: (squadId: number) => void) {
-    this.#settle = settle
+  constructor(committer: Committer) {
+    this.#committer = committer
   }
 
   /** A squad that has a note waiting. */
@@ -42,26 +61,44 @@ export class Postponed {
     this.#notes.clear()
   }
 
+  addJob(job: Job): void {
+    this.#jobs.push(job)
+    this.#awaitLull()
+  }
+
+  /** Does now whatever waits for the lull. Returns whether anything did. */
+  catchUp(): boolean {
+    const waited = this.#waiting > 0
+    this.#waiting = 0
+    if (this.#jobs.length > 0) this.#committer.commitTogether(this.#jobs.splice(0))
+    for (const squadId of this.#pressing) {
+      this.#pressing.delete(squadId)
+      this.#committer.settle(squadId)
+    }
+    return waited
+  }
+
   settleSoon(squadId: number): void {
     this.#unsettled.add(squadId)
     if (this.#timer) return
     this.#timer = setTimeout(() => {
       this.#timer = undefined
-      this.#settleAll()
+      this.catchUp()
+      for (const id of this.#unsettled) this.#committer.settle(id)
     }, LATE_SETTLE_MS).unref()
   }
 
-  /** Settles once, in the event loop's next turn, for all that happens until then. */
-  settleNextTurn(squadId: number): void {
-    this.#unsettled.add(squadId)
-    setImmediate(() => this.#settleAll())
+  settleInLull(squadId: number): void {
+    this.#pressing.add(squadId)
+    this.#awaitLull()
   }
 
   settled(squadId: number): void {
     this.#unsettled.delete(squadId)
   }
 
-  #settleAll(): void {
-    for (const squadId of this.#unsettled) this.#settle(squadId)
+  #awaitLull(): void {
+    this.#lull.request()
+    if (++this.#waiting >= MOST_WAITING) this.#lull.hurry()
   }
 }

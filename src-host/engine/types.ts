@@ -28,8 +28,13 @@ export interface Core {
   transactAhead<Result>(squadId: number, work: (tx: Tx) => Result): Result
   /** Resolves once every transaction so far is on disk. */
   saved(): Promise<void>
-  /** `transactAhead` for a change that frees no work to start, and so shares its settle steps with a later one. */
-  keepBooks<Result>(squadId: number, work: (tx: Tx) => Result): Result
+  /**
+   * `transactAhead` for a change that frees no work to start. It shares one commit with others like it, in the next lull
+   * or ahead of the next transaction, and leaves the settle steps to a later one.
+   */
+  keepBooks<Result>(squadId: number, work: (tx: Tx) => Result): Promise<Result>
+  /** Settles once for all that happens until DSH's thread next has nothing to do. */
+  settleInLull(squadId: number): void
   /**
    * For what start-up can work out again from DSH's log. It runs at the head of the next transaction, which is never
    * far off, and so costs no write to disk of its own. It runs again if that transaction is rolled back.
@@ -89,7 +94,7 @@ export interface Command<Name extends string = string, Input extends z.ZodType =
   isOfferedTo?(view: View, worker: Worker): boolean
   /** Must not overlap other calls of its step. */
   exclusive?: boolean
-  /** Nothing can start because of it, so it shares its settle steps with a later transaction. */
+  /** Nothing can start because of it, so it runs through `keepBooks`. */
   freesNoWork?: boolean
   /** Finds or makes the squad, for a command that does not act on the caller's own. */
   squadFor?(core: Core, input: z.output<Input>, caller: Caller): number
@@ -239,7 +244,7 @@ export interface Parts {
   /** Once for each admitted step. The model reads the text that it returns, at no further request. */
   onStep: (core: Core, member: Member, step: Step) => string | undefined
   onCall: (core: Core, member: Member, call: FinishedCall) => void
-  onRequest: (core: Core, member: Member, request: ModelRequest) => (end: RequestEnd) => void
+  onRequest: (core: Core, member: Member, request: ModelRequest) => Promise<(end: RequestEnd) => Promise<void>>
   /** A budget for a task and all that descend from it by `parent_id`. It holds on top of the squad's limits. */
   taskBudgets: (view: View, taskId: number) => Partial<Allowance> | undefined
   /** What a task has spent, together with all that descend from it. */

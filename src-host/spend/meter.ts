@@ -34,17 +34,17 @@ function watchLimits(tx: Tx, { worker, taskId }: Spender, change: Sums): void {
   if (shared) trip(tx, shared)
 }
 
-export function meterRequest(core: Core, member: Member, request: ModelRequest): (end: RequestEnd) => void {
+export async function meterRequest(core: Core, member: Member, request: ModelRequest) {
   const spender = spenderOf(core, member)
-  const entry = core.keepBooks(member.squadId, (tx) => {
+  const entry = await core.keepBooks(member.squadId, (tx) => {
     const opened = openEntry(tx, member, spender.taskId, request)
     watchLimits(tx, spender, shareOf(opened))
     return opened
   })
-  return (end) => {
+  return async (end: RequestEnd) => {
     const { error } = end
     followRequest(spender, request, end)
-    core.keepBooks(member.squadId, (tx) => {
+    await core.keepBooks(member.squadId, (tx) => {
       watchLimits(tx, spender, closeEntry(tx, entry.id, member.session, end))
       followProvider(tx, entry, end)
       if (!error) return

@@ -131,6 +131,20 @@ export class Db {
     }
   }
 
+  /** A part of a transaction that can fail alone. */
+  savepoint<Result>(work: () => Result): Result {
+    this.run('SAVEPOINT part')
+    try {
+      return work()
+    } catch (error) {
+      if (this.#connection.isTransaction) this.run('ROLLBACK TO part')
+      this.answers?.forgetAll()
+      throw error
+    } finally {
+      if (this.#connection.isTransaction) this.run('RELEASE part')
+    }
+  }
+
   close(): void {
     this.#connection.close()
   }

@@ -86,7 +86,7 @@ test('ending a task resets neither its loop breaker nor its limit', async () => 
 
   await crew.person('limits_set', { task: { requests: 1 } })
   const session = crew.sessionOf('ann')
-  host.listener.requestStarted({ session, provider: 'scripted', model: 'model', purpose: 'turn' })
+  await host.listener.requestStarted({ session, provider: 'scripted', model: 'model', purpose: 'turn' })
   expect(host.listener.admit({ session, caller: session })).toBe('hold')
   expect(await crew.tool('task_update', { id: 1, action: 'cancel' })).toMatch(REFUSED)
   await crew.person('task_update', { id: 1, action: 'cancel' })

@@ -1,4 +1,3 @@
-import { setImmediate as settle } from 'node:timers/promises'
 import { expect, onTestFinished, vi } from 'vitest'
 import { getTask } from '../board/tasks.ts'
 import { messages } from '../messages/index.ts'
@@ -26,10 +25,10 @@ export async function openCrew() {
   host.sessions.set(CHAT, { log: [], folder: world.folder })
 
   async function flush() {
-    await settle()
+    await world.settle()
     while (host.pending.length > 0) {
       await host.pending.shift()()
-      await settle()
+      await world.settle()
     }
   }
   const sessionOf = (name) => (name === CHAT ? CHAT : getWorker(world.view, name).session_id)

@@ -1,4 +1,3 @@
-import { setImmediate as settle } from 'node:timers/promises'
 import * as fc from 'fast-check'
 import { afterAll, beforeAll, expect, test, vi } from 'vitest'
 import { openAsks } from '../asks/asks.ts'
@@ -99,7 +98,7 @@ async function drain(world) {
     for (const session of world.busySessions()) await world.act(session, 'done')
     for (const finish of world.host.pending.splice(0)) await finish()
     world.tick(5_000)
-    await settle()
+    await world.settle()
     checkRules(world)
   }
   expect(isOver()).toBe(true)
@@ -134,7 +133,7 @@ test('any order of commands, delays and crashes saves before acting, fences work
       for (const { run } of steps) {
         vi.setSystemTime(Date.now() + 1)
         await run(world)
-        await settle()
+        await world.settle()
         checkRules(world)
       }
       await drain(world)

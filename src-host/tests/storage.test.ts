@@ -1,4 +1,8 @@
 import { expect, onTestFinished, test } from 'vitest'
+import { FEATURES } from '../features.ts'
+import { anyRow } from '../store/remembered.ts'
+import { migrationsOf } from '../store/schema.ts'
+import { Store } from '../store/store.ts'
 import { CHAT, openCrew } from './crew.ts'
 import { World } from './world.ts'
 
@@ -59,4 +63,52 @@ test('a note outlives a refused command, is saved once, and is dropped if it thr
   engine.noteWithNext(1, addSlot)
   engine.close()
   expect(slots()).toBe(before + 2)
+})
+
+test('changes that share a commit keep their order, and one that throws fails alone', async () => {
+  const { world } = await openCrew()
+  const { engine } = world
+  const setSlots = (slots, then = () => {}) =>
+    engine.keepBooks(1, (tx) => {
+      const before = tx.squad.concurrency
+      tx.db.run('UPDATE squads SET concurrency = ?', slots)
+      then(engine.view(1))
+      return before
+    })
+  const refuse = ({ squad }) => {
+    throw new Error(`Refused ${squad.concurrency}`)
+  }
+
+  const shared = Promise.allSettled([setSlots(5), setSlots(6, refuse), setSlots(7)])
+  expect(engine.transact(1, (tx) => tx.squad.concurrency)).toBe(7)
+  expect(await shared).toMatchObject([{ value: 2 }, { reason: { message: 'Refused 6' } }, { value: 5 }])
+
+  world.store.db.exec('PRAGMA max_page_count = 1')
+  const fill = () => engine.db.run('UPDATE squads SET objective = ?', 'x'.repeat(100_000))
+  const full = { reason: { code: 'storage_failed' } }
+  expect(await Promise.allSettled([setSlots(8), setSlots(9, fill)])).toMatchObject([full, full])
+  expect(world.view.squad.concurrency).toBe(7)
+
+  const last = setSlots(3)
+  engine.close()
+  expect([await last, world.view.squad.concurrency]).toEqual([7, 3])
+})
+
+test('the writer remembers no answer past a change or a rollback, and a reader remembers none', async () => {
+  const { world } = await openCrew()
+  const reader = new Store(world.folder, migrationsOf(FEATURES))
+  onTestFinished(() => reader.close())
+  const hasBo = anyRow('workers', "name = 'bo'")
+  const answers = () => [world.store, reader].map(({ db }) => hasBo({ db, squad: { id: 1 } }))
+  const rename = (tx) => tx.db.update('workers', { name: 'bo' }, { name: 'cy' })
+  expect(answers()).toEqual([true, true])
+
+  const renameAndRefuse = (tx) => {
+    rename(tx)
+    throw new Error(`Refused with ${answers()}`)
+  }
+  expect(() => world.engine.transact(1, renameAndRefuse)).toThrow('Refused with false,true')
+  expect(answers()).toEqual([true, true])
+  world.engine.transact(1, rename)
+  expect(answers()).toEqual([false, false])
 })

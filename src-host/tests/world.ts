@@ -1,6 +1,7 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import { expect, vi } from 'vitest'
 import { openAsks, optionsOf } from '../asks/asks.ts'
 import { asks } from '../asks/index.ts'
@@ -61,6 +62,9 @@ export class World {
   async run(name, input, session) {
     const command = this.engine.parts('commands').find((candidate) => candidate.name === name)
     const dump = () => TABLES.map((table) => this.rows(`SELECT * FROM ${table}`))
+    // Such a command shares its commit, so earlier notes are saved even if it is refused.
+    if (command.freesNoWork) void this.engine.keepBooks(1, () => {})
+    this.engine.postponed.catchUp()
     const before = dump()
     let after
     try {
@@ -68,6 +72,7 @@ export class World {
         ? callerOf(this.engine, { session, endTurn() {} })
         : { caller: { kind: 'person' }, squadId: () => 1 }
       const result = execute(this.engine, command, { ...who, input })
+      this.engine.postponed.catchUp()
       after = dump()
       await result
       return true
@@ -76,6 +81,12 @@ export class World {
       expect(after ?? dump()).toEqual(before)
       return false
     }
+  }
+
+  /** Lets Squad do all that needs nothing of DSH, without leaving it to chance when a lull comes. */
+  async settle() {
+    do await nextTurn()
+    while (this.engine.postponed.catchUp())
   }
 
   /** The prompt that a session last read. */

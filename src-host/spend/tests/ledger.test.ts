@@ -11,7 +11,7 @@ const tokens = (input, output = 0, cacheRead = 0, cacheWrite = 0) => ({ input, o
 async function settle(world) {
   do {
     world.host.pending.shift()?.()
-    await new Promise(setImmediate)
+    await world.settle()
   } while (world.host.pending.length > 0 || world.rows("SELECT 1 FROM outbox WHERE kind = 'reprice'").length > 0)
 }
 
@@ -28,14 +28,16 @@ async function atWork(...extras) {
   world.store.db.run('UPDATE tasks SET parent_id = 1 WHERE id > 1')
   await settle(world)
   const sessionOf = (name) => world.rows('SELECT session_id FROM workers WHERE name = ?', name)[0].session_id
+  const startRequest = (name) =>
+    world.host.listener.requestStarted({
+      session: sessionOf(name),
+      provider: 'scripted',
+      model: 'model',
+      purpose: 'turn',
+    })
   return Object.assign(world, {
-    request: (name) =>
-      world.host.listener.requestStarted({
-        session: sessionOf(name),
-        provider: 'scripted',
-        model: 'model',
-        purpose: 'turn',
-      }),
+    startRequest,
+    request: async (name, end) => (await startRequest(name))(end),
     mayStep: (name) => world.host.listener.admit({ session: sessionOf(name), caller: sessionOf(name) }) === 'allow',
     openAsks: () => world.rows("SELECT * FROM asks WHERE state = 'open'"),
   })
@@ -53,7 +55,7 @@ test('every breakdown agrees with the ledger, through restarts, new days and cha
   const world = await atWork()
   const expected = { requests: 0, input_tokens: 0, cache_write_tokens: 0 }
   for (const { worker, usage, next } of await fc.sample(step, { numRuns: 250, seed: 1 })) {
-    const end = world.request(worker)
+    const end = await world.startRequest(worker)
     expected.requests++
     if (next === 'crash') {
       world.boot()
@@ -62,7 +64,7 @@ test('every breakdown agrees with the ledger, through restarts, new days and cha
     if (next === 'hours') vi.setSystemTime(Date.now() + 5 * 3_600_000)
     if (next.endsWith('price'))
       await world.run('prices_set', { prices: next === 'price' ? [PRICE] : [], reprice: true })
-    end({ usage: usage && tokens(...usage), finished: true })
+    await end({ usage: usage && tokens(...usage), finished: true })
     expected.input_tokens += usage?.[0] ?? 0
     expected.cache_write_tokens += usage?.[3] ?? 0
   }
@@ -87,9 +89,9 @@ test("a parent's budget stops all its children under one ask, and a raise resume
     name: 'plans',
     taskBudgets: [(_view, id) => (id === 1 ? { tokens: 1_000 } : undefined)],
   })
-  world.request('ada')({ usage: tokens(600) })
+  await world.request('ada', { usage: tokens(600) })
   expect(world.mayStep('ben')).toBe(true)
-  world.request('ben')({ usage: tokens(600) })
+  await world.request('ben', { usage: tokens(600) })
   expect([world.mayStep('ada'), world.mayStep('ben')]).toEqual([false, false])
   expect(world.openAsks()).toMatchObject([{ kind: 'spend_limit', task_id: 1 }])
   expect(cardOf(world.view, 3).wait_reason).toMatchObject({ code: 'spend_limit', scope: 'group', key: '1' })
@@ -102,7 +104,7 @@ test("a parent's budget stops all its children under one ask, and a raise resume
 test('a cost limit counts requests that are priced later, and warns once on the way', async () => {
   const world = await atWork()
   await world.run('limits_set', { squad: { cost: 1, requests: 5 } })
-  for (let request = 0; request < 4; request++) world.request('ada')({ usage: tokens(100_000) })
+  for (let request = 0; request < 4; request++) await world.request('ada', { usage: tokens(100_000) })
   expect(world.rows("SELECT 1 FROM events WHERE type = 'spend.limit_near'")).toHaveLength(1)
   expect(world.openAsks()).toEqual([])
 
@@ -119,7 +121,7 @@ test('a cost limit counts requests that are priced later, and warns once on the 
 test('a task left at its limit is parked, and reopening it asks again before any request', async () => {
   const world = await atWork()
   await world.run('limits_set', { task: { requests: 1 } })
-  world.request('ada')({ usage: undefined })
+  await world.request('ada', { usage: undefined })
   expect(world.engine.parts('taskSpend')[0](world.view, 2)).toMatchObject({ requests: 1, tokens: null, cost: null })
   expect(world.mayStep('ada')).toBe(false)
   await world.answer(world.openAsks()[0], 1)
