@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises'
 import { Settings } from './contract/settings.ts'
 import type { Health } from './contract/squad.ts'
 import { addSlashCommand, connect, whenLoaded } from './dsh/connect.ts'
@@ -55,7 +56,13 @@ export async function apply(ctx: Context, config: unknown): Promise<void> {
 
 function run(ctx: Context, settings: Settings, log: (error: unknown) => void): Engine {
   const store = new Store(dataFolder(ctx), migrationsOf(FEATURES))
-  ctx.effect(() => () => store.close())
+  ctx.effect(() => () => {
+    // The last connection to close copies the log into the database. A reload has opened another by the next turn.
+    void setImmediate()
+      .then(() => store.close())
+      .catch(log)
+    store.release()
+  })
   store.acquire()
 
   const engine = connect(

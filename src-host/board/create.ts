@@ -6,7 +6,7 @@ import { Terms } from '../contract/review.ts'
 import { normalizeScopes } from '../dispatch/scopes.ts'
 import { defineCommand } from '../engine/define.ts'
 import { listed } from '../engine/text.ts'
-import type { Tx } from '../engine/types.ts'
+import type { Tx, View } from '../engine/types.ts'
 import { recordEach, updateSquad } from '../engine/writes.ts'
 import { resolveProject } from '../roster/projects.ts'
 import { getWorker, openWorkers, refuseOtherProject } from '../roster/workers.ts'
@@ -54,6 +54,7 @@ export const taskCreate = defineCommand({
       .listOf(NewTask, LIMITS.tasksPerCall)
       .refine((tasks) => tasks.length > 0, 'must hold at least one task'),
   }),
+  readAhead: (view, { tasks }) => void findNamed(view, tasks),
   run(tx, { tasks: drafts }) {
     const tasks = createTasks(tx, drafts)
     refuseTwins(tx, tasks, drafts)
@@ -66,14 +67,20 @@ export const taskCreate = defineCommand({
     ),
 })
 
+function findNamed(view: View, drafts: readonly NewTask[]) {
+  return findStatuses(
+    view,
+    drafts.flatMap(({ key, blocked_by = [] }) => (key === undefined ? blocked_by : [key, ...blocked_by])),
+  )
+}
+
 export function createTasks(tx: Tx, drafts: readonly NewTask[]): Task[] {
   const firstId = tx.squad.last_task_id + 1
   if (tx.squad.last_task_id + drafts.length > LIMITS.tasksPerSquad) {
     throw new SquadError('limit_reached', `A squad holds at most ${LIMITS.tasksPerSquad} tasks. Start a new squad.`)
   }
   const label = (id: number) => JSON.stringify(drafts[id - firstId]?.key ?? drafts[id - firstId]?.title)
-  const refs = drafts.flatMap(({ key, blocked_by = [] }) => (key === undefined ? blocked_by : [key, ...blocked_by]))
-  const onBoard = findStatuses(tx, refs)
+  const onBoard = findNamed(tx, drafts)
   const keys = indexKeys(drafts, firstId, onBoard)
   const prerequisites = drafts.map(({ blocked_by = [] }, index) =>
     blocked_by.map(
@@ -81,7 +88,9 @@ export function createTasks(tx: Tx, drafts: readonly NewTask[]): Task[] {
     ),
   )
   const edges = prerequisites.map(idsOf)
-  refuseCycles(idsOf([...keys.values()]), (id) => edges[id - firstId] ?? [], label)
+  // The lowest task of a cycle waits for itself or a higher one.
+  const suspects = edges.flatMap((ids, index) => (ids.some((id) => id >= firstId + index) ? firstId + index : []))
+  refuseCycles(suspects, (id) => edges[id - firstId] ?? [], label)
 
   const unmet = prerequisites.map((tasks) => idsOf(tasks.filter(({ status }) => status !== 'done')).length)
   const tasks = insertTasks(tx, drafts, unmet)

@@ -1,5 +1,4 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import { LONG_MS } from '../engine/execute.ts'
 import type { Effect, Tx, View } from '../engine/types.ts'
 import { indexedWords, requiredPhrases } from '../engine/words.ts'
 import { enqueue } from '../engine/writes.ts'
@@ -8,6 +7,7 @@ import { enqueue } from '../engine/writes.ts'
 // indexes a slice of them, so that adding a great deal of text never holds DSH up.
 
 const SLICE = { tasks: 150, characters: 20_000 }
+const LONG_TRANSACTION_MS = 5
 const LONGEST_WAIT_MS = 5_000
 /** A shorter beginning would match too many words to be quick. */
 const SHORTEST_PREFIX = 2
@@ -23,7 +23,7 @@ export function indexSomeTasks(tx: Tx): void {
   const { db, squad } = tx
   const lane = `index:${squad.id}`
   if (!isBehind(tx) || db.get('SELECT 1 FROM outbox WHERE lane = ?', lane)) return
-  if (Date.now() - tx.now > LONG_MS) return enqueue(tx, continueIndexing, {}, { lane })
+  if (Date.now() - tx.now > LONG_TRANSACTION_MS) return enqueue(tx, continueIndexing, {}, { lane })
   let characters = 0
   for (const id of db.column<number>(
     'SELECT task_id FROM unindexed_tasks WHERE squad_id = ? LIMIT ?',

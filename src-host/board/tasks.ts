@@ -3,6 +3,7 @@ import type { TaskRef } from '../contract/inputs.ts'
 import { FINISHED_STATUSES, TASK_STATUSES, type StatusCounts, type WaitReason } from '../contract/task.ts'
 import type { Tx, View } from '../engine/types.ts'
 import { record } from '../engine/writes.ts'
+import { remembered } from '../store/remembered.ts'
 import type { Task } from '../store/rows.ts'
 import { transition, type TaskEvent } from './transition.ts'
 import { isVeto, refuseIfVetoed } from './vetoes.ts'
@@ -33,18 +34,24 @@ export function findTask({ db, squad }: View, ref: TaskRef): Task | undefined {
 
 export type Standing = Pick<Task, 'id' | 'status'>
 
+/** One JSON text crosses from SQLite in a fraction of the time of as many rows. */
+const readStatuses = remembered(['tasks'], (db, squadId: number, refs: string) => {
+  const sql = `SELECT json_group_array(json_array(ref.key, t.id, t.status)) FROM json_each(?2) ref CROSS JOIN tasks t ON t.rowid = iif(
+    ref.type = 'text',
+    (SELECT rowid FROM tasks INDEXED BY tasks_by_key WHERE squad_id = ?1 AND key = ref.value ORDER BY id DESC LIMIT 1),
+    (SELECT rowid FROM tasks WHERE squad_id = ?1 AND id = ref.value))`
+  return String(db.value(sql, squadId, refs))
+})
+
 /** `findTask` for many references in one query. Those that name no task are left out. */
 export function findStatuses({ db, squad }: View, refs: readonly TaskRef[]): Map<TaskRef, Standing> {
   const distinct = [...new Set(refs)]
-  const found = db.all<Standing & { place: number }>(
-    `SELECT ref.key AS place, t.id, t.status FROM json_each(?2) ref CROSS JOIN tasks t ON t.squad_id = ?1 AND t.id = iif(
-       ref.type = 'text',
-       (SELECT max(id) FROM tasks INDEXED BY tasks_by_key WHERE squad_id = ?1 AND key = ref.value),
-       ref.value)`,
-    squad.id,
-    JSON.stringify(distinct.map((ref) => idIn(ref) ?? ref)),
-  )
-  return new Map(found.map((task) => [distinct[task.place] as TaskRef, task]))
+  const rows = JSON.parse(readStatuses(db, squad.id, JSON.stringify(distinct.map((ref) => idIn(ref) ?? ref)))) as [
+    place: number,
+    id: number,
+    status: Task['status'],
+  ][]
+  return new Map(rows.map(([place, id, status]) => [distinct[place] as TaskRef, { id, status }]))
 }
 
 export function getTask(view: View, ref: TaskRef, expectedRevision?: number): Task {

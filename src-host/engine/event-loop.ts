@@ -5,3 +5,8 @@ export async function wholeTurn(): Promise<void> {
   await setImmediate()
   await setImmediate()
 }
+
+let latest = Promise.resolve()
+
+/** For long work. Resolves a whole turn after the last call did. */
+export const ownTurn = (): Promise<void> => (latest = latest.then(wholeTurn))

@@ -1,15 +1,24 @@
 import type { z } from 'zod'
 import { SquadError } from '../contract/errors.ts'
 import type { Engine } from './engine.ts'
-import { wholeTurn } from './event-loop.ts'
+import { ownTurn, wholeTurn } from './event-loop.ts'
 import { clip, listed } from './text.ts'
 import type { Caller, Command, Tx } from './types.ts'
 
-/** Work that has held the event loop this long gives DSH a turn before it goes on. */
-export const LONG_MS = 5
+/** An input that takes this long to check takes ten times as long to save. */
+const LONG_INPUT_MS = 1
+/** After a command this long, DSH gets a turn before the answer is written. */
+const LONG_COMMAND_MS = 5
 
 /** DSH's turn between checking a long input and running it. Later commands wait too, so a step's calls keep their order. */
-let pause: Promise<undefined> | undefined
+let pause: Promise<void> | undefined
+
+/** Does what can be done beforehand in a turn of its own, and leaves the next to the command. */
+function startPause(prepare: () => void): void {
+  const own = Promise.resolve(pause).then(ownTurn).then(prepare).then(ownTurn)
+  pause = own
+  void own.then(() => pause === own && (pause = undefined))
+}
 
 /**
  * Checks the caller and the input, then runs the command as one transaction. Without `before`, commands commit in order.
@@ -25,19 +34,24 @@ export async function execute(
     throw new SquadError('forbidden', `Only the ${command.callers.join(' or ')} can use ${command.name}.`)
   }
   const startedAt = performance.now()
-  const isLong = () => performance.now() - startedAt > LONG_MS
   const input = parseInput(command.input, request.input)
+  const isLong = performance.now() - startedAt > LONG_INPUT_MS
   const reserved = command.personOnly?.find((field) => Object.hasOwn(input as object, field))
   if (reserved && caller.kind !== 'person') {
     throw new SquadError('forbidden', `Only the person can set "${reserved}". Leave it out.`)
   }
   if (command.before) await command.before(engine.view(request.squadId()), input, caller)
-  if (isLong()) pause ??= wholeTurn().then(() => (pause = undefined))
+  if (isLong) {
+    startPause(() => {
+      engine.postponed.catchUp()
+      engine.guard(() => command.readAhead?.(engine.view(request.squadId()), input))
+    })
+  }
   if (pause) await pause
   const run = (tx: Tx) => ({ output: command.run(tx, input), squadId: tx.squad.id })
   if (command.freesNoWork) return engine.keepBooks(request.squadId(), run, caller)
   const result = engine.transactAhead(() => command.squadFor?.(engine, input, caller) ?? request.squadId(), run, caller)
-  if (isLong()) await wholeTurn()
+  if (performance.now() - startedAt > LONG_COMMAND_MS) await wholeTurn()
   return result
 }
 

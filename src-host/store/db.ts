@@ -114,6 +114,11 @@ export class Db {
     this.#pragmas.set(pragma, value)
   }
 
+  checkpoint(): void {
+    this.#unlock()
+    this.#connection.exec('PRAGMA wal_checkpoint(PASSIVE)')
+  }
+
   transaction<Result>(work: () => Result): Result {
     if (this.#state === 'changing') throw new Error('A transaction is already under way.')
     this.#enter('changing')

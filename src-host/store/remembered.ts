@@ -17,7 +17,7 @@ export class Answers {
   }
 
   forget(table: string): void {
-    for (const answers of this.#byTable.get(table) ?? []) answers.clear()
+    for (const answers of this.#byTable.get(table) ?? []) if (answers.size > 0) answers.clear()
   }
 
   forgetAll(): void {
@@ -26,18 +26,19 @@ export class Answers {
 }
 
 /**
- * For a read that every model request makes, of tables that seldom change and that no trigger writes. Callers share
- * the answer, so they must copy it before they change it.
+ * For a read that is repeated while its tables stay as they are. No trigger may write those tables. Callers share the
+ * answer, so they must copy it before they change it.
  */
-export function remembered<Key extends string | number, Value>(
+export function remembered<Keys extends [string | number] | [number, string], Value>(
   tables: readonly string[],
-  read: (db: Db, key: Key) => Value,
-): (db: Db, key: Key) => Value {
+  read: (db: Db, ...keys: Keys) => Value,
+): (db: Db, ...keys: Keys) => Value {
   const own = [...tables]
-  return (db, key) => {
-    const answers = db.answers?.from(own) as Map<Key, Value> | undefined
+  return (db, ...keys) => {
+    const key = keys.length === 1 ? keys[0] : keys.join()
+    const answers = db.answers?.from(own)
     if (answers?.has(key)) return answers.get(key) as Value
-    const answer = read(db, key)
+    const answer = read(db, ...keys)
     if (answers?.size === MOST_ANSWERS) answers.clear()
     answers?.set(key, answer)
     return answer

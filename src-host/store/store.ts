@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
+import { ownTurn } from '../engine/event-loop.ts'
 import { Db, isSqliteError } from './db.ts'
 import { LogSync, type SyncFile } from './log-sync.ts'
 
@@ -10,8 +11,9 @@ export type Migrations = Record<string, readonly string[]>
 /** `now` holds the thread until the commit is on disk. After `soon`, nothing may act on it before `Store.saved`. */
 export type Sync = 'now' | 'soon'
 
-const LARGE_COMMIT_ROWS = 3_000
-const CHECKPOINT_PAGES = 1_000
+const CHECKPOINT_ROWS = 5_000
+/** SQLite's own checkpoint, for when few rows have taken many pages. */
+const LONGEST_LOG_PAGES = 5_000
 
 export const databaseIn = (folder: string) => join(folder, 'squad.db')
 
@@ -22,6 +24,7 @@ export class Store {
   readonly #migrations: Migrations
   readonly #openLog: () => LogSync
   #log: LogSync | undefined
+  #checkpointAt = CHECKPOINT_ROWS
 
   /** Throws, leaving the file as it is, if the database comes from a newer Squad. */
   constructor(folder: string, migrations: Migrations, syncFile?: SyncFile) {
@@ -61,6 +64,7 @@ export class Store {
     try {
       refuseNewer(this.db, this.#migrations)
       this.db.exec('PRAGMA query_only = OFF; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL')
+      this.db.set('wal_autocheckpoint', LONGEST_LOG_PAGES)
       migrate(this.db, this.#migrations)
       this.#log = this.#openLog()
       this.db.becomeOnlyWriter()
@@ -76,26 +80,37 @@ export class Store {
     const changes = () => db.value<number>('SELECT total_changes()') as number
     db.set('synchronous', sync === 'now' ? 'FULL' : 'NORMAL')
     const before = changes()
-    let changed = 0
-    const result = db.transaction(() => {
-      const value = work()
-      changed = changes() - before
-      // A large commit has held the thread long enough, so the next one copies the log into the database.
-      db.set('wal_autocheckpoint', changed > LARGE_COMMIT_ROWS ? 0 : CHECKPOINT_PAGES)
-      return value
-    })
-    const wrote = changed > 0
+    const [result, after] = db.transaction(() => [work(), changes()] as const)
+    const wrote = after > before
     if (wrote && sync === 'soon') this.#log?.request()
+    if (after >= this.#checkpointAt) this.#checkpointAlone(after)
     return { result, wrote }
+  }
+
+  /** Brings every commit to disk, and lets another store become the writer. */
+  release(): void {
+    try {
+      if (this.#lock.isOpen) this.#log?.close()
+    } finally {
+      this.#lock[Symbol.dispose]()
+    }
   }
 
   close(): void {
     try {
-      this.#log?.close()
+      this.release()
     } finally {
       this.db.close()
-      this.#lock.close()
     }
+  }
+
+  /** Copying the log into the database takes as long as a large commit, so the two never share a turn. */
+  #checkpointAlone(changes: number): void {
+    this.#checkpointAt = changes + CHECKPOINT_ROWS
+    // If it fails, the log still holds everything.
+    ownTurn()
+      .then(() => this.#lock.isOpen && this.db.checkpoint())
+      .catch(() => {})
   }
 }
 

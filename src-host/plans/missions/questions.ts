@@ -58,7 +58,7 @@ function putToOwner(tx: Tx, ask: Ask): void {
   const draft = { title, description: briefOf(ask), assignee: owner.name, priority: 'urgent' } as const
   const [task] = createTasks(tx, [draft]) as [Task]
   updateTask(tx, task, 'reordered', { position: frontPosition(tx) })
-  setParent(tx, task.id, run.task_id)
+  setParent(tx, [task], run.task_id)
   tx.db.insert('plan_questions', { squad_id: tx.squad.id, task_id: task.id, ask_id: ask.id, mission_task: run.task_id })
 }
 

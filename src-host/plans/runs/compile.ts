@@ -84,11 +84,11 @@ export function addItems(tx: Tx, run: Run, plan: Plan, casts: Cast[], kept = new
     }
   })
   const tasks = createTasks(tx, drafts)
+  setParent(tx, tasks, run.task_id)
   const ids = new Map(tasks.map(({ key, id }) => [key, id]))
   const idOf = (ref: string | number) => ids.get(String(ref)) ?? getTask(tx, ref).id
   const items = casts.map(({ task, name, assignee, hire }) => {
     const id = idOf(boardRef(task.key))
-    setParent(tx, id, run.task_id)
     setBudget(tx, id, task.budget)
     return {
       squad_id: tx.squad.id,

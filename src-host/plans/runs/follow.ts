@@ -107,6 +107,6 @@ function adopt(tx: Tx, task: Task): void {
   const staff = worker && staffOf(tx, worker)
   const run = staff && getRun(tx, staff.run_id)
   if (run?.state !== 'running' || runUnder(tx, task.id)) return
-  setParent(tx, task.id, run.task_id)
+  setParent(tx, [task], run.task_id)
   tx.db.insert('plan_items', { squad_id: tx.squad.id, task_id: task.id, run_id: run.id })
 }

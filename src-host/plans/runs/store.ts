@@ -123,8 +123,9 @@ export function updateItem({ db, squad }: Tx, taskId: number, changes: Partial<I
   db.update('plan_items', { squad_id: squad.id, task_id: taskId }, changes)
 }
 
-export function setParent({ db, squad }: Tx, taskId: number, parentId: number): void {
-  db.update('tasks', { squad_id: squad.id, id: taskId }, { parent_id: parentId })
+export function setParent({ db, squad }: Tx, tasks: readonly { id: number }[], parentId: number): void {
+  const sql = 'UPDATE tasks SET parent_id = ? WHERE squad_id = ? AND id IN (SELECT value FROM json_each(?))'
+  db.run(sql, parentId, squad.id, JSON.stringify(tasks.map(({ id }) => id)))
 }
 
 export function staffOf({ db }: View, worker: Worker): Staff | undefined {
