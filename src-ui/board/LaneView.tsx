@@ -1,4 +1,3 @@
-import { useDroppable } from '@dnd-kit/react'
 import { Ban, ChevronDown, ChevronRight } from 'lucide-react'
 import { memo, useEffect, useMemo, useState } from 'react'
 import type { StatusCounts } from '../../src-host/contract/task.ts'
@@ -12,6 +11,7 @@ import { useText } from '../ui/text.ts'
 import { WorkerHeading } from '../workers/WorkerHeading.tsx'
 import css from './board.module.css'
 import { CardList } from './CardList.tsx'
+import { useDroppable } from './drag-manager.ts'
 import { useLaneCards } from './Dragging.tsx'
 import { filterOf, FOLDED_STATUSES, inLaneOrder, type Lane } from './lanes.ts'
 import { text } from './locales.ts'
@@ -30,7 +30,7 @@ export const LaneView = memo(function LaneView({ lane, leading }: { lane: Lane; 
   )
 
   const [element, setElement] = useState<HTMLElement | null>(null)
-  useDroppable({ id: lane.id, element })
+  useDroppable(lane, element)
   const filter = filterOf(lane, search)
   const query = useCards(filter, useOnScreen(element, leading) || slotBefore !== undefined)
   const { cards: loaded, counts } = query.data ?? {}
@@ -69,7 +69,7 @@ export const LaneView = memo(function LaneView({ lane, leading }: { lane: Lane; 
       </div>
       <CardList lane={lane} query={query} cards={cards} slotBefore={refusal ? undefined : slotBefore} />
       {empty && search && slotBefore === undefined && <p className={css.hint}>{t.noMatch}</p>}
-      {'worker' in lane && counts && <Finished lane={lane} counts={counts} />}
+      {'worker' in lane && counts && countOf(counts, FOLDED_STATUSES) > 0 && <Finished lane={lane} counts={counts} />}
       {refusal && (
         <p className={css.refusal}>
           <Ban size={14} />
@@ -85,10 +85,9 @@ function Finished({ lane, counts }: { lane: Lane; counts: StatusCounts }) {
   const t = useText(text)
   const search = useSearch()
   const [unfolded, setUnfolded] = useState(false)
-  const any = countOf(counts, FOLDED_STATUSES) > 0
-  const query = useCards({ ...filterOf(lane, search), statuses: FOLDED_STATUSES }, any && (unfolded || search !== ''))
+  const query = useCards({ ...filterOf(lane, search), statuses: FOLDED_STATUSES }, unfolded || search !== '')
   const open = search ? Boolean(query.data?.cards.length) : unfolded
-  if (!any || (search && !open)) return null
+  if (search && !open) return null
   const Chevron = open ? ChevronDown : ChevronRight
   return (
     <>
