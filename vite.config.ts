@@ -9,12 +9,15 @@ import type { Script } from './src-host/contract/scripts.ts'
 /** The modules that DSH hands to a plugin through `require`. */
 const HOST_MODULES = ['react', 'react/jsx-runtime', 'react-dom', 'react-dom/client']
 
-const ENTRIES: Record<'client' | Script, string> = {
-  client: 'src-ui/index.tsx',
-  panel: 'src-ui/panel.tsx',
-  canvas: 'src-ui/plans/canvas/Canvas.tsx',
-  markdown: 'src-ui/ui/markdown-bundle.ts',
-  prism: 'src-ui/review/prism-bundle.ts',
+type Entries = Partial<Record<'client' | Script, string>>
+
+/** The scripts of one build share their modules, so a page must load them together. */
+const BUILDS: Record<string, Entries> = {
+  client: { client: 'src-ui/index.tsx' },
+  panel: { data: 'src-ui/data.ts', panel: 'src-ui/panel.tsx', rest: 'src-ui/rest.ts' },
+  canvas: { canvas: 'src-ui/plans/canvas/Canvas.tsx' },
+  markdown: { markdown: 'src-ui/ui/markdown-bundle.ts' },
+  prism: { prism: 'src-ui/review/prism-bundle.ts' },
 }
 
 /** How a browser bundle hands over its factory, a function from `require` to the bundle's exports. */
@@ -28,29 +31,32 @@ function handOver(name: string, factory: string): string {
 const wrapAsFactory: Plugin = {
   name: 'squad:wrap-as-factory',
   enforce: 'post',
-  applyToEnvironment: ({ name }) => name in ENTRIES,
+  applyToEnvironment: ({ name }) => name in BUILDS,
   generateBundle(_options, bundle) {
     const files = Object.values(bundle)
     const sheets = files.filter((file) => file.type === 'asset')
     const css = JSON.stringify(sheets.map((sheet) => sheet.source).join(''))
     for (const sheet of sheets) delete bundle[sheet.fileName]
     for (const chunk of files.filter((file) => file.type === 'chunk')) {
-      const scope = `const module={exports:{}},exports=module.exports,__SQUAD_CSS__=${css}`
-      chunk.code = handOver(this.environment.name, `function(require){${scope};\n${chunk.code}\nreturn module.exports}`)
+      if (!chunk.isEntry) this.error(`The host would not serve ${chunk.fileName}.`)
+      const styles = chunk.code.includes('__SQUAD_CSS__') ? `,__SQUAD_CSS__=${css}` : ''
+      const scope = `const module={exports:{}},exports=module.exports${styles}`
+      chunk.code = handOver(chunk.name, `function(require){${scope};\n${chunk.code}\nreturn module.exports}`)
     }
   },
 }
 
-function browserBundle(name: string, entry: string): EnvironmentOptions {
+function browserBuild(entry: Entries): EnvironmentOptions {
   return {
     consumer: 'client',
     define: { 'process.env.NODE_ENV': '"production"' },
     build: {
-      lib: { entry, formats: ['cjs'], fileName: () => `${name}.js` },
+      lib: { entry, formats: ['cjs'], fileName: (_format, name) => `${name}.js` },
       cssCodeSplit: false,
       rolldownOptions: {
         external: HOST_MODULES,
-        output: { codeSplitting: false },
+        // What two entries share then stays in the one that the other imports.
+        preserveEntrySignatures: 'allow-extension',
         // React libraries mark their files "use client", which means nothing without server components.
         checks: { moduleLevelDirective: false },
       },
@@ -88,7 +94,7 @@ export default defineConfig({
         rolldownOptions: { input: 'src-host/index.ts', output: { entryFileNames: 'index.js', codeSplitting: false } },
       },
     },
-    ...Object.fromEntries(Object.entries(ENTRIES).map(([name, entry]) => [name, browserBundle(name, entry)])),
+    ...Object.fromEntries(Object.entries(BUILDS).map(([name, entries]) => [name, browserBuild(entries)])),
   },
   test: { include: ['src-host/**/*.test.ts', 'src-ui/**/*.test.ts'] },
 })

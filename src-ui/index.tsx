@@ -28,11 +28,14 @@ export function apply(ctx: ClientContext): void {
 function mount(ctx: ClientContext): void {
   const dsh = connectDsh(ctx)
   const stream = createStream()
-  const loader = createPanelLoader()
   const seat = createSeat<Destination>(ctx)
+  const loader = createPanelLoader({ dsh, seat, stream })
   ctx.effect(mountStyles)
   ctx.effect(stream.open)
   ctx.effect(() => loader.unload)
+
+  // A page takes some 20 ms to format its first number, which would otherwise delay the board.
+  window.requestIdleCallback?.(() => new Intl.NumberFormat())
 
   // Opening the panel tries again, and shows the failure.
   const preload = () => void loader.load().catch(() => {})

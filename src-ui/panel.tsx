@@ -4,20 +4,25 @@ import './ui/theme.css'
 import { followStream, StreamProvider } from './api/live.ts'
 import { queryClient, squadsQuery } from './api/queries.ts'
 import type { Stream } from './api/stream.ts'
+// This tells the build to leave what the two share in data.js.
+import './data.ts'
 import type { Dsh } from './dsh/client.ts'
 import { DshProvider } from './dsh/context.ts'
 import { FEATURES } from './features.ts'
-import { SettingsPage } from './settings/SettingsPage.tsx'
 import { FeaturesProvider } from './shell/Contributions.tsx'
 import type { Destination } from './shell/destinations.ts'
 import { LayoutProvider, type PanelLayout } from './shell/navigation.ts'
 import css from './shell/shell.module.css'
 import { Shell } from './shell/Shell.tsx'
+import { deferred } from './ui/deferred.tsx'
 import { useWidth } from './ui/hooks.ts'
 import { Toasts } from './ui/toasts.tsx'
 
 export { CoveredChat } from './dsh/CoveredChat.ts'
 export { mountStyles } from './dsh/styles.ts'
+export { loadRestWith } from './ui/deferred.tsx'
+
+const SettingsPage = deferred('SettingsPage')
 
 const COMPACT_BELOW = 640
 const WIDE_FROM = 1000

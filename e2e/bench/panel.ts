@@ -167,7 +167,7 @@ export const panel: Section = async ({ largest }) => {
   return blocks(
     figures(
       'The panel',
-      `Headless Chromium ${browser.version().split('.')[0]} on the same machine, by the number of tasks. Opening runs from the click until the longest lane has its cards; the first time includes fetching the panel's script and the board, and each is the median of ${FRESH_PAGES} fresh pages. Other views run until they stop changing.`,
+      `Headless Chromium ${browser.version().split('.')[0]} on the same machine, by the number of tasks. Opening runs from the click until the longest lane has its cards; the first time includes fetching the panel's scripts and the board, and each is the median of ${FRESH_PAGES} fresh pages. Other views run until they stop changing.`,
       ['Measure', ...sizes.map(count), 'Target', 'Result'],
       [
         time('Change to screen, median', ({ changeMs }) => changeMs, 50),
@@ -188,7 +188,13 @@ export const panel: Section = async ({ largest }) => {
       ['Measure', 'Squad', 'Target', 'Result'],
       [
         ['Script on every DSH page, gzip', kilobytes(entryBytes), ...atMost(entryBytes, 13_000, kilobytes)],
-        ['Script when the panel opens, gzip', kilobytes(await gzipped('panel.js')), '', ''],
+        [
+          'Scripts that open the panel, gzip',
+          kilobytes((await gzipped('data.js')) + (await gzipped('panel.js'))),
+          '',
+          '',
+        ],
+        ['Script that follows them, gzip', kilobytes(await gzipped('rest.js')), '', ''],
         [
           `Idle for ${IDLE_MS / 1000} s with 1,000 tasks`,
           `${idle.requests} requests, ${idle.bytes} B`,

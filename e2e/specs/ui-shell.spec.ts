@@ -72,10 +72,30 @@ test('the panel outlasts a collapsed sidebar, any plugin’s reload and a restar
   browser,
 }) => {
   const squad = await startSquad(dsh, model, { workers: ['ada'] })
-  await squad.create({ key: 'one', status: 'backlog' })
+  await squad.create({ key: 'one', description: 'Be **bold**.', status: 'backlog' })
   await dsh.command('start', { name: 'second' })
+  const laterScripts = /assets\/(rest|markdown)\.js/
+  await page.route(laterScripts, (route) => route.abort())
   const panel = await openPanel(page, dsh.url)
   await expect(panel.root).toContainText('This is a rehearsal.')
+
+  await test.step('the board needs no later script, and a view that does offers a retry', async () => {
+    await expect(panel.card(1)).toBeVisible()
+    await panel.show('Roster')
+    await expect(panel.root.getByRole('alert')).toContainText('This could not be loaded')
+    await page.route(/assets\/rest\.js/, (route) => route.continue())
+    await panel.button('Try again').click()
+    await expect(panel.root.getByRole('tabpanel')).toContainText('ada')
+    await panel.show('Board')
+  })
+
+  await test.step('Markdown without its script is plain text', async () => {
+    const failed = page.waitForEvent('requestfailed', (request) => request.url().includes('markdown.js'))
+    await panel.card(1).click()
+    await failed
+    await expect(page.getByRole('dialog')).toContainText('Be **bold**.')
+    await page.keyboard.press('Escape')
+  })
 
   await test.step('the switcher changes squad', async () => {
     await panel.choose(panel.button('crew'), 'second')

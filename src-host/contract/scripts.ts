@@ -1,4 +1,4 @@
 /** The scripts that the host serves under `assets/`. A page fetches each when it first needs it. */
-export const SCRIPTS = ['panel', 'canvas', 'markdown', 'prism'] as const
+export const SCRIPTS = ['data', 'panel', 'rest', 'canvas', 'markdown', 'prism'] as const
 
 export type Script = (typeof SCRIPTS)[number]

@@ -23,11 +23,19 @@ export const [SquadProvider, useSquad] = requiredContext<SquadView>('squad')
 /** The squad's name alone, so that a change in its counts does not render every reader again. */
 export const [SquadNameProvider, useSquadName] = requiredContext<string>('squad name')
 
+let readsMayStart: Promise<void> | undefined
+
+/** Delays the reads that start before `moment`, except those of cards. */
+export const holdReadsUntil = (moment: Promise<void>): void => void (readsMayStart = moment)
+
 /** Every key is `[path, squad, params]`. A null squad marks a route that spans all squads. */
 export function routeQuery<Answer>(path: string, squad: string | null, params: Params = {}) {
   return queryOptions({
     queryKey: [path, squad, params],
-    queryFn: ({ signal }) => request<Answer>(path, { ...params, squad: squad ?? undefined }, { signal }),
+    async queryFn({ signal }) {
+      await readsMayStart
+      return request<Answer>(path, { ...params, squad: squad ?? undefined }, { signal })
+    },
   })
 }
 
@@ -36,9 +44,9 @@ export function useRoute<Answer>(path: string, params?: Params) {
   return useQuery(routeQuery<Answer>(path, useSquadName(), params))
 }
 
-/** One of Squad's scripts. An upgrade can replace it under an open page, so it must share no state with the panel. */
+/** A script that stands alone. An upgrade can replace it under an open page, so it must share no state with the panel. */
 export function bundleQuery<Exports>(script: Script) {
-  const queryFn = bundleLoader<Exports>(script)
+  const queryFn = bundleLoader((run) => run<Exports>(script))
   return queryOptions({ queryKey: [script], queryFn, structuralSharing: false, gcTime: Infinity })
 }
 

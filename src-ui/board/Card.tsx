@@ -7,18 +7,20 @@ import { text as taskText } from '../task/locales.ts'
 import { Marks } from '../task/marks.tsx'
 import { isResumable, STATUS_TONES, StatusChip, useProgressText } from '../task/status.tsx'
 import { Button, IconButton } from '../ui/Button.tsx'
+import { deferred } from '../ui/deferred.tsx'
 import { useTaskList } from '../ui/format.ts'
 import { Chip } from '../ui/marks.tsx'
 import { Menu } from '../ui/Menu.tsx'
 import { useText } from '../ui/text.ts'
 import { useAction } from '../ui/toasts.tsx'
 import css from './card.module.css'
-import { CardMenuItems } from './CardMenu.tsx'
 import { useDraggable } from './drag-manager.ts'
 import type { Lane } from './lanes.ts'
 import { text } from './locales.ts'
 import { select, toggleSelected, useSelection } from './selection.ts'
 import { isSameSpot, useDrag } from './state.ts'
+
+const CardMenuItems = deferred('CardMenuItems')
 
 const LABELS_SHOWN = 3
 

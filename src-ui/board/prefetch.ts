@@ -9,7 +9,5 @@ export async function prefetchBoard({ name, counts }: SquadView, compact: boolea
   const { items: workers } = await queryClient.fetchQuery(rosterQuery(name))
   const lanes = useBoardView.getState().grouping === 'worker' ? workerLanes(workers, compact) : statusLanes(counts)
   const queries = lanes.slice(0, LEADING_LANES).map((lane) => cardsQuery(name, filterOf(lane, '')))
-  // A page takes some 20 ms to format its first number, which it can spend while the host answers.
-  setTimeout(() => new Intl.NumberFormat())
   await Promise.all(queries.map((query) => queryClient.prefetchInfiniteQuery(query)))
 }

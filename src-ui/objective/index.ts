@@ -1,15 +1,15 @@
 import { Words } from '../inbox/kinds.tsx'
 import type { AskText, Feature } from '../shell/feature.ts'
+import { deferred } from '../ui/deferred.tsx'
 import { localized } from '../ui/text.ts'
 import { stalls } from './locales.ts'
-import { ObjectiveItems } from './objective-dialogs.tsx'
 import { ObjectiveBanner, Rounds } from './ObjectiveBanner.tsx'
 
 export const objective: Feature = {
   name: 'objective',
   HeaderWidget: Rounds,
   Banner: ObjectiveBanner,
-  SquadMenuItems: ObjectiveItems,
+  SquadMenuItems: deferred('ObjectiveItems'),
   asks: {
     objective_stalled: {
       text: localized<AskText>(

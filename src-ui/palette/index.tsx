@@ -5,6 +5,7 @@ import { isDesktop } from '../dsh/forks.ts'
 import type { Feature } from '../shell/feature.ts'
 import { closeDialog, showDialog, useCompact, useLayout, useNavigation } from '../shell/navigation.ts'
 import { IconButton } from '../ui/Button.tsx'
+import { deferred } from '../ui/deferred.tsx'
 import { text as uiText } from '../ui/locales.ts'
 import { MenuItem } from '../ui/Menu.tsx'
 import { localized, useText } from '../ui/text.ts'
@@ -12,7 +13,9 @@ import { useEntries } from './actions.tsx'
 import { Keys } from './Keys.tsx'
 import { text } from './locales.ts'
 import css from './palette.module.css'
-import { Palette, Sheet } from './Palette.tsx'
+
+const Palette = deferred('Palette')
+const Sheet = deferred('Sheet')
 
 /** Desktop keeps the shorter one for its own search, and never passes it to the page. */
 const OPEN_KEYS = isDesktop() ? '$mod+Shift+k' : '$mod+k'

@@ -14,8 +14,8 @@ import { Contributions, useFeatures } from './Contributions.tsx'
 import { useArrival, type Destination } from './destinations.ts'
 import { PanelButtons } from './Header.tsx'
 import { text } from './locales.ts'
-import { showDialog, showSquad, useNavigation } from './navigation.ts'
-import { useOpening } from './opening.ts'
+import { chosenSquad, showDialog, showSquad, squadOfChat, useNavigation } from './navigation.ts'
+import { useFirstFrame, useOpening } from './opening.ts'
 import css from './shell.module.css'
 import { NewSquadDialog } from './squad-dialogs.tsx'
 import { Workspace } from './Workspace.tsx'
@@ -29,7 +29,9 @@ export function Shell({ destination }: { destination: Destination | undefined })
   // Once the squads are there, the current chat has chosen one, and a link overrules that.
   useArrival(squads.data && destination)
   const opening = useOpening(squad)
-  if (!squads.isFetched || opening)
+  const waiting = !squads.isFetched || opening
+  useFirstFrame(!waiting)
+  if (waiting)
     return (
       <div className={css.main}>
         <Loading />
@@ -79,11 +81,11 @@ export function Shell({ destination }: { destination: Destination | undefined })
 function useShownSquad(squads: SquadView[]): SquadView | undefined {
   const chat = useCurrentChat()
   const chosen = useNavigation((state) => state.squad)
-  const ofChat = squads.find((squad) => squad.orchestrator_session_id === chat)?.name
+  const ofChat = squadOfChat(squads, chat)?.name
   useEffect(() => {
     if (ofChat && !useNavigation.getState().dialog) showSquad(ofChat)
   }, [ofChat])
-  return squads.find((squad) => squad.name === chosen) ?? squads[0]
+  return chosenSquad(squads, chosen)
 }
 
 function HostNotices() {

@@ -5,9 +5,9 @@ import { useState, type ReactNode } from 'react'
 import { rosterQuery, useSquad } from '../api/queries.ts'
 import { INBOX_VIEW } from '../inbox/index.ts'
 import { Inbox, OpenAsks } from '../inbox/Inbox.tsx'
-import { TaskDrawer } from '../task/TaskDrawer.tsx'
 import { Boundary } from '../ui/Boundary.tsx'
 import { IconButton } from '../ui/Button.tsx'
+import { deferred } from '../ui/deferred.tsx'
 import { DrawerAreaProvider } from '../ui/dialogs.tsx'
 import { Failure, Notice } from '../ui/states.tsx'
 import { useText } from '../ui/text.ts'
@@ -19,6 +19,8 @@ import { showView, useLayout, useNavigation } from './navigation.ts'
 import css from './shell.module.css'
 import { ViewLabel, ViewTabs } from './ViewTabs.tsx'
 import { viewsOf } from './views.ts'
+
+const TaskDrawer = deferred('TaskDrawer')
 
 const failure = (error: Error, retry: () => void) => <Failure error={error} onRetry={retry} />
 const setInboxOpen = (inboxOpen: boolean) => useNavigation.setState({ inboxOpen })

@@ -5,7 +5,8 @@ import type { Localized } from '../ui/text.ts'
 
 /**
  * What a folder adds to the panel; list it in features.ts. Its components read with `useRoute`, which follows the
- * event stream, and write with `useCommand` or `useAction`. They move about with shell/navigation.ts.
+ * event stream, and write with `useCommand` or `useAction`. They move about with shell/navigation.ts. One that
+ * the board's first frame doesn't draw belongs in rest.ts.
  */
 export interface Feature extends Partial<{ [Name in keyof Places]: ComponentType<Places[Name]> }> {
   name: string

@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react'
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
+import type { SquadView } from '../../src-host/contract/squad.ts'
 import { useDsh } from '../dsh/context.ts'
 import type { PanelSize } from '../dsh/seat.ts'
 import { requiredContext } from '../ui/required-context.ts'
@@ -21,6 +22,13 @@ export const useNavigation = create<Navigation>()(
     partialize: ({ squad, view, inboxOpen }) => ({ squad, view, inboxOpen }),
   }),
 )
+
+export const chosenSquad = (squads: SquadView[], name: string | null): SquadView | undefined =>
+  squads.find((squad) => squad.name === name) ?? squads[0]
+
+/** The squad that a chat orchestrates. */
+export const squadOfChat = (squads: SquadView[], chat: string | undefined): SquadView | undefined =>
+  squads.find((squad) => squad.orchestrator_session_id === chat)
 
 export function showSquad(squad: string): void {
   if (squad !== useNavigation.getState().squad) useNavigation.setState({ squad, task: null, dialog: null })

@@ -8,13 +8,13 @@ import { Checkbox, Field, Input } from '../ui/fields.tsx'
 import { useForm } from '../ui/hooks.ts'
 import { useText } from '../ui/text.ts'
 import { text } from './locales.ts'
-import { closeDialog, showSquad } from './navigation.ts'
+import { closeDialog, showSquad, squadOfChat } from './navigation.ts'
 
 export function NewSquadDialog() {
   const t = useText(text)
   const chat = useCurrentChat()
   const squads = useSquads()
-  const chatIsFree = chat !== undefined && !squads.data?.some((squad) => squad.orchestrator_session_id === chat)
+  const chatIsFree = chat !== undefined && !squadOfChat(squads.data ?? [], chat)
   const [values, bind] = useForm({ name: '', objective: '', orchestrate: false })
   const start = useMutation({
     mutationFn: () =>

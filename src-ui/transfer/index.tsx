@@ -4,12 +4,14 @@ import { useLanguage } from '../dsh/context.ts'
 import type { Feature } from '../shell/feature.ts'
 import { showDialog } from '../shell/navigation.ts'
 import { Button } from '../ui/Button.tsx'
+import { deferred } from '../ui/deferred.tsx'
 import { saveFile } from '../ui/files.tsx'
 import { MenuItem, Submenu } from '../ui/Menu.tsx'
 import { localized, useText } from '../ui/text.ts'
-import { ImportSquadDialog } from './ImportSquad.tsx'
-import { ImportTasksDialog } from './ImportTasks.tsx'
 import { text } from './locales.ts'
+
+const ImportSquadDialog = deferred('ImportSquadDialog')
+const ImportTasksDialog = deferred('ImportTasksDialog')
 
 const importTasks = () => showDialog(<ImportTasksDialog />)
 const importSquad = () => showDialog(<ImportSquadDialog />)

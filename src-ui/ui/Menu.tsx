@@ -1,28 +1,11 @@
-import { Menu as Base } from '@base-ui/react/menu'
-import { Check, ChevronRight, type LucideIcon } from 'lucide-react'
-import {
-  cloneElement,
-  useLayoutEffect,
-  useRef,
-  useState,
-  type KeyboardEvent,
-  type MouseEvent,
-  type ReactElement,
-  type ReactNode,
-} from 'react'
-import css from './popup.module.css'
+import { cloneElement, useState, type KeyboardEvent, type MouseEvent, type ReactElement, type ReactNode } from 'react'
+import { deferred, useRest } from './deferred.tsx'
 
-function Popup({ align, children }: { align?: 'start' | 'end'; children: ReactNode }) {
-  return (
-    <Base.Portal>
-      <Base.Positioner data-squad className={css.positioner} align={align} sideOffset={4}>
-        <Base.Popup className={css.popup}>{children}</Base.Popup>
-      </Base.Positioner>
-    </Base.Portal>
-  )
-}
+export const MenuItem = deferred('MenuItem')
+export const MenuSeparator = deferred('MenuSeparator')
+export const Submenu = deferred('Submenu')
 
-interface MenuProps {
+export interface MenuProps {
   trigger: ReactElement
   align?: 'start' | 'end'
   /** Rendered only while the menu is open. */
@@ -32,7 +15,7 @@ interface MenuProps {
 /** A live menu costs more to draw than the card it is on, so it is a plain button until its first use. */
 export function Menu(props: MenuProps) {
   const [firstUse, setFirstUse] = useState<Event>()
-  if (firstUse) return <LiveMenu {...props} firstUse={firstUse} />
+  if (firstUse) return <UsedMenu {...props} firstUse={firstUse} />
   return cloneElement(props.trigger, {
     'aria-haspopup': 'menu',
     'aria-expanded': false,
@@ -45,57 +28,7 @@ export function Menu(props: MenuProps) {
   })
 }
 
-function LiveMenu({ trigger, align = 'end', firstUse, children }: MenuProps & { firstUse: Event }) {
-  const button = useRef<HTMLButtonElement>(null)
-  useLayoutEffect(() => {
-    button.current?.focus({ preventScroll: true })
-    // The trigger gets its handlers in a second render.
-    setTimeout(() => button.current?.dispatchEvent(firstUse))
-  }, [firstUse])
-  return (
-    <Base.Root modal={false}>
-      <Base.Trigger ref={button} render={trigger} />
-      <Popup align={align}>{children}</Popup>
-    </Base.Root>
-  )
-}
-
-interface MenuItemProps {
-  icon?: LucideIcon
-  /** A second line, such as why the item is disabled. */
-  hint?: string | null
-  current?: boolean
-  disabled?: boolean
-  onSelect: () => void
-  children: ReactNode
-}
-
-export function MenuItem({ icon: Icon, hint, current, disabled, onSelect, children }: MenuItemProps) {
-  return (
-    <Base.Item className={css.item} disabled={disabled} aria-current={current} onClick={onSelect}>
-      {Icon && <Icon size={15} strokeWidth={1.8} />}
-      <span className={css.label}>
-        <span>{children}</span>
-        {hint && <small>{hint}</small>}
-      </span>
-      {current && <Check size={15} />}
-    </Base.Item>
-  )
-}
-
-export function Submenu({ icon: Icon, label, children }: { icon: LucideIcon; label: string; children: ReactNode }) {
-  return (
-    <Base.SubmenuRoot>
-      <Base.SubmenuTrigger className={css.item}>
-        <Icon size={15} strokeWidth={1.8} />
-        <span className={css.label}>{label}</span>
-        <ChevronRight size={14} />
-      </Base.SubmenuTrigger>
-      <Popup align="start">{children}</Popup>
-    </Base.SubmenuRoot>
-  )
-}
-
-export function MenuSeparator() {
-  return <Base.Separator className={css.separator} />
+function UsedMenu(props: MenuProps & { firstUse: Event }) {
+  const LiveMenu = useRest()?.LiveMenu
+  return LiveMenu ? <LiveMenu {...props} /> : props.trigger
 }

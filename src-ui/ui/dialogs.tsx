@@ -1,7 +1,7 @@
-import { Dialog } from '@base-ui/react/dialog'
 import { X } from 'lucide-react'
 import { useRef, type FormEvent, type ReactNode } from 'react'
 import { Button, IconButton } from './Button.tsx'
+import { useRest } from './deferred.tsx'
 import css from './dialogs.module.css'
 import { useErrorMessage } from './format.ts'
 import { text } from './locales.ts'
@@ -29,6 +29,8 @@ export function FormDialog(props: FormDialogProps) {
   const { title, description, wide, submitLabel, submitDisabled, command, onSubmit, onClose, children } = props
   const t = useText(text)
   const errorMessage = useErrorMessage()
+  const Dialog = useRest()?.Dialog
+  if (!Dialog) return null
   function submit(event: FormEvent): void {
     event.preventDefault()
     if (!command?.isPending) onSubmit?.()
@@ -75,9 +77,12 @@ interface DrawerProps {
 export function Drawer({ title, eyebrow, onClose, children }: DrawerProps) {
   const t = useText(text)
   const popup = useRef<HTMLDivElement>(null)
+  const area = useDrawerArea()
+  const Dialog = useRest()?.Dialog
+  if (!Dialog) return null
   return (
     <Dialog.Root open modal={false} disablePointerDismissal onOpenChange={onClose}>
-      <Dialog.Portal container={useDrawerArea()}>
+      <Dialog.Portal container={area}>
         <Dialog.Popup ref={popup} initialFocus={popup} className={css.drawer}>
           <div className={css.drawerHeading}>
             <div className={css.eyebrow}>{eyebrow}</div>

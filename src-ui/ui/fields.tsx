@@ -1,11 +1,11 @@
 import { Field as BaseField } from '@base-ui/react/field'
-import { Select as BaseSelect } from '@base-ui/react/select'
 import { Toggle } from '@base-ui/react/toggle'
 import { ToggleGroup } from '@base-ui/react/toggle-group'
 import clsx from 'clsx'
 import { ArrowUp, Check, ChevronDown } from 'lucide-react'
 import type { InputHTMLAttributes, KeyboardEvent, ReactNode } from 'react'
 import { IconButton } from './Button.tsx'
+import { useRest } from './deferred.tsx'
 import css from './fields.module.css'
 import { text } from './locales.ts'
 import popup from './popup.module.css'
@@ -111,6 +111,8 @@ export function Select<Value extends string>({
   choices,
   onChange,
 }: ChoiceProps<Value> & { label?: string }) {
+  const BaseSelect = useRest()?.Select
+  if (!BaseSelect) return null
   return (
     <BaseSelect.Root items={choices} value={value} onValueChange={(next) => next !== null && onChange(next)}>
       <BaseSelect.Trigger aria-label={label} className={clsx(css.input, css.select)}>
