@@ -21,7 +21,7 @@ const FIXED_READS = `### GET health
 
 ### GET assets/panel.js
 
-The panel's script, revalidated by \`ETag\`. \`canvas.js\`, \`markdown.js\` and \`prism.js\` beside it load when a plan's canvas, Markdown or a diff is first shown.
+The panel's script, revalidated by \`ETag\`. \`data.js\` beside it loads with it, and \`rest.js\` just after. \`canvas.js\`, \`markdown.js\` and \`prism.js\` load when a plan's canvas, Markdown or a diff is first shown.
 
 ### GET events
 

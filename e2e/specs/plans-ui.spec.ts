@@ -54,7 +54,7 @@ test('a goal becomes a plan that the person corrects, approves, runs and compare
   await test.step('the orchestrator drafts, and no worker starts', async () => {
     await plansTab.click()
     await panel.root.getByLabel('Goal').fill('Move checkout to the new payments API')
-    expect(scripts).toEqual(['panel.js'])
+    await expect.poll(() => scripts.toSorted()).toEqual(['data.js', 'panel.js', 'rest.js'])
     await panel.expectAccessible()
     await panel.button('Draft a plan').click()
     await expect(card('ship')).toBeVisible()
