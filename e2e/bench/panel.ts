@@ -19,7 +19,7 @@ import { withRig, type Rig } from './rig.ts'
 const IDLE_MS = 16_000
 const KEEP_ALIVE_BYTES = 2 * ': keep-alive\n\n'.length
 const POINTING_MS = 200
-const FRESH_PAGES = 3
+const FRESH_PAGES = 7
 const CHAT_STEPS = 50
 const LANE = 'Unassigned'
 /** The workers' lanes hold a card each, so only this one shows what a large board costs. */

@@ -12,8 +12,8 @@ export interface Rig {
 export const WITHOUT_SQUAD = { id: 'squad', disabled: true }
 
 /** A patch row that loads one of the plugins in this folder. */
-export const pluginRow = (name: string) => ({
-  insert: [{ id: name, name: new URL(`${name}-plugin.ts`, import.meta.url).href }],
+export const pluginRow = (name: string, config?: object) => ({
+  insert: [{ id: name, name: new URL(`${name}-plugin.ts`, import.meta.url).href, config }],
 })
 
 export async function withRig<Result>(options: DshOptions, work: (rig: Rig) => Promise<Result>): Promise<Result> {

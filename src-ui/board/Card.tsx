@@ -1,5 +1,6 @@
+import { useDraggable } from '@dnd-kit/react'
 import { Ellipsis, Link2, MessageSquare, Play } from 'lucide-react'
-import { memo, useEffect, useRef, type KeyboardEvent, type MouseEvent, type ReactNode } from 'react'
+import { memo, useEffect, useMemo, useRef, type KeyboardEvent, type MouseEvent, type ReactNode } from 'react'
 import type { Card } from '../../src-host/contract/task.ts'
 import { Contributions } from '../shell/Contributions.tsx'
 import { showTask, useNavigation } from '../shell/navigation.ts'
@@ -14,7 +15,6 @@ import { Menu } from '../ui/Menu.tsx'
 import { useText } from '../ui/text.ts'
 import { useAction } from '../ui/toasts.tsx'
 import css from './card.module.css'
-import { useDraggable } from './drag-manager.ts'
 import type { Lane } from './lanes.ts'
 import { text } from './locales.ts'
 import { select, toggleSelected, useSelection } from './selection.ts'
@@ -39,9 +39,9 @@ interface BoardCardProps {
 
 export const BoardCard = memo(function BoardCard({ card, lane, siblings }: BoardCardProps) {
   const t = useText(text)
-  const element = useRef<HTMLElement>(null)
+  const data = useMemo(() => ({ card, lane }), [card, lane])
   const title = useRef<HTMLButtonElement>(null)
-  useDraggable(card, lane, element, title)
+  const { ref } = useDraggable({ id: `${lane.id}:${card.id}`, data, handle: title })
   const open = useNavigation(({ task }) => task === card.id)
   const state = useDrag(({ drag }) => {
     if (drag?.card.id !== card.id) return undefined
@@ -65,7 +65,7 @@ export const BoardCard = memo(function BoardCard({ card, lane, siblings }: Board
   }
   return (
     <article
-      ref={element}
+      ref={ref}
       className={css.card}
       aria-label={`#${card.id} ${card.title}`}
       data-card={card.id}

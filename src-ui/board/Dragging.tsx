@@ -1,4 +1,11 @@
-import type { DragDropManager } from '@dnd-kit/dom'
+import {
+  AutoScroller,
+  KeyboardSensor,
+  PointerActivationConstraints,
+  PointerSensor,
+  type DragDropManager,
+} from '@dnd-kit/dom'
+import { DragDropProvider } from '@dnd-kit/react'
 import { useEffect, useRef, useState, type ReactNode } from 'react'
 import type { Card } from '../../src-host/contract/task.ts'
 import { holdLayout } from '../api/live.ts'
@@ -8,13 +15,35 @@ import { Announcement } from '../ui/marks.tsx'
 import { requiredContext } from '../ui/required-context.ts'
 import { useText } from '../ui/text.ts'
 import { DRAG_HELP_ID } from './Card.tsx'
-import { ManagerContext, useNewManager } from './drag-manager.ts'
 import { anchorAfter, type Lane } from './lanes.ts'
 import { LiftedCard } from './LiftedCard.tsx'
 import { text } from './locales.ts'
 import { useLaneName, useMove } from './moves.ts'
 import { indexOfSpot, spotAfterKey, spotAtHeight, type LaneCards } from './spots.ts'
 import { isSameSpot, useDrag, type Drag, type Spot } from './state.ts'
+
+const { Delay, Distance } = PointerActivationConstraints
+
+const SENSORS = [
+  // A click opens the card and a swipe scrolls, so a drag needs some travel or a long press.
+  PointerSensor.configure({
+    activationConstraints: ({ pointerType }) =>
+      pointerType === 'touch' ? [new Delay({ value: 250, tolerance: 5 })] : [new Distance({ value: 5 })],
+  }),
+  // Enter is left to open the card, and Tab to give up.
+  KeyboardSensor.configure({
+    keyboardCodes: {
+      ...KeyboardSensor.defaults.keyboardCodes,
+      start: ['Space'],
+      end: ['Space', 'Enter'],
+      cancel: ['Escape', 'Tab'],
+    },
+  }),
+]
+
+// dnd-kit's announcements know of lanes but not of places in them, so the board makes its own. Its plugins for the
+// cursor and for text selection restyle every element of DSH's page, at the start of a drag and again at its end.
+const PLUGINS = [AutoScroller]
 
 export const [LaneCardsProvider, useLaneCards] = requiredContext<LaneCards>('lane cards')
 
@@ -25,7 +54,6 @@ export function Dragging({ lanes, children }: { lanes: Lane[]; children: ReactNo
   const stacked = useCompact()
   const move = useMove()
   const laneName = useLaneName()
-  const manager = useNewManager()
   const [cards] = useState<LaneCards>(() => new Map())
   const [announcement, announce] = useState('')
   const active = useRef<AbortController | undefined>(undefined)
@@ -70,32 +98,26 @@ export function Dragging({ lanes, children }: { lanes: Lane[]; children: ReactNo
     active.current?.abort()
   }
 
-  // The listeners read this render's lanes, so they are replaced after each.
-  useEffect(() => {
-    if (!manager) return undefined
-    const { monitor } = manager
-    const removers = [
-      monitor.addEventListener('dragstart', () => start(manager)),
-      monitor.addEventListener('dragover', () => followPointer(manager)),
-      monitor.addEventListener('dragmove', (event) => {
+  return (
+    <DragDropProvider
+      sensors={SENSORS}
+      plugins={PLUGINS}
+      onDragStart={(_event, manager) => start(manager)}
+      onDragOver={(_event, manager) => followPointer(manager)}
+      onDragMove={(event, manager) => {
         const { by, to } = event
         if (!useDrag.getState().drag?.byKeyboard) return followPointer(manager, to?.y)
         event.preventDefault()
         if (by) aimAt((drag) => spotAfterKey(by, lanes, drag, cards, stacked))
-      }),
-      monitor.addEventListener('dragend', ({ canceled }) => end(canceled)),
-    ]
-    return () => removers.forEach((remove) => remove())
-  })
-
-  return (
-    <ManagerContext.Provider value={manager}>
+      }}
+      onDragEnd={({ canceled }) => end(canceled)}
+    >
       <LaneCardsProvider value={cards}>{children}</LaneCardsProvider>
-      {manager && <LiftedCard manager={manager} />}
+      <LiftedCard />
       <p id={DRAG_HELP_ID} hidden>
         {t.dragHelp}
       </p>
       <Announcement>{announcement}</Announcement>
-    </ManagerContext.Provider>
+    </DragDropProvider>
   )
 }

@@ -1,3 +1,4 @@
+import { useDroppable } from '@dnd-kit/react'
 import { Ban, ChevronDown, ChevronRight } from 'lucide-react'
 import { memo, useEffect, useMemo, useState } from 'react'
 import type { StatusCounts } from '../../src-host/contract/task.ts'
@@ -11,7 +12,6 @@ import { useText } from '../ui/text.ts'
 import { WorkerHeading } from '../workers/WorkerHeading.tsx'
 import css from './board.module.css'
 import { CardList } from './CardList.tsx'
-import { useDroppable } from './drag-manager.ts'
 import { useLaneCards } from './Dragging.tsx'
 import { filterOf, FOLDED_STATUSES, inLaneOrder, type Lane } from './lanes.ts'
 import { text } from './locales.ts'
@@ -30,7 +30,7 @@ export const LaneView = memo(function LaneView({ lane, leading }: { lane: Lane; 
   )
 
   const [element, setElement] = useState<HTMLElement | null>(null)
-  useDroppable(lane, element)
+  useDroppable({ id: lane.id, element })
   const filter = filterOf(lane, search)
   const query = useCards(filter, useOnScreen(element, leading) || slotBefore !== undefined)
   const { cards: loaded, counts } = query.data ?? {}

@@ -1,7 +1,8 @@
 import type { DragDropManager } from '@dnd-kit/dom'
 import { DOMRectangle } from '@dnd-kit/dom/utilities'
-import { effect } from '@dnd-kit/state'
-import { useCallback, useLayoutEffect, useState, useSyncExternalStore } from 'react'
+import { useDragDropManager } from '@dnd-kit/react'
+import { useComputed } from '@dnd-kit/react/hooks'
+import { useLayoutEffect, useState } from 'react'
 import { createPortal } from 'react-dom'
 import css from './board.module.css'
 import { CardPreview } from './Card.tsx'
@@ -11,18 +12,16 @@ import { useDrag, type Drag } from './state.ts'
  * The dragged card as it follows the pointer. dnd-kit's own overlay adds a style sheet as the first drag starts, which
  * lays out all of DSH's page again.
  */
-export function LiftedCard({ manager }: { manager: DragDropManager }) {
+export function LiftedCard() {
+  const manager = useDragDropManager()
   const drag = useDrag((state) => state.drag)
-  const source = manager.dragOperation.source?.element
+  const source = manager?.dragOperation.source?.element
   return drag && source && <Following drag={drag} source={source} manager={manager} />
 }
 
 function Following({ drag, source, manager }: { drag: Drag; source: Element; manager: DragDropManager }) {
   const [origin] = useState(() => new DOMRectangle(source))
-  const { position } = manager.dragOperation
-  const subscribe = useCallback((onMove: () => void) => effect(() => void (position.current && onMove())), [position])
-  useSyncExternalStore(subscribe, () => position.current)
-  const { x, y } = position.delta
+  const { x, y } = useComputed(() => manager.dragOperation.position.delta, [manager], true).value
   // dnd-kit finds the lane under a drag by its shape, and takes no arrow key without one.
   useLayoutEffect(
     () => void Object.assign(manager.dragOperation, { shape: origin.translate(x, y) }),

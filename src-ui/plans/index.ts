@@ -1,14 +1,20 @@
 import { Words } from '../inbox/kinds.tsx'
 import type { AskText, Feature, WaitTexts } from '../shell/feature.ts'
+import { deferred, deferredView } from '../ui/deferred.tsx'
 import { localized } from '../ui/text.ts'
 import { text } from './locales.ts'
-import { Plans, WaitingPlans } from './Plans.tsx'
 import { MissionChip, PlanSection } from './task-parts.tsx'
 
 export const plans: Feature = {
   name: 'plans',
   views: [
-    { id: 'plans', label: localized(text.en.plans, text.zh.plans), order: 40, Component: Plans, Mark: WaitingPlans },
+    {
+      id: 'plans',
+      label: localized(text.en.plans, text.zh.plans),
+      order: 40,
+      Component: deferredView('Plans'),
+      Mark: deferred('WaitingPlans'),
+    },
   ],
   CardChip: MissionChip,
   DrawerSection: PlanSection,
