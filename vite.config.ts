@@ -46,6 +46,15 @@ const wrapAsFactory: Plugin = {
   },
 }
 
+/** dnd-kit sets up a whole manager as it loads, for hooks that have no provider. The board's all have one. */
+const dropSpareDragManager: Plugin = {
+  name: 'squad:drop-spare-drag-manager',
+  transform: {
+    filter: { id: /@dnd-kit\/react\/index\.js$/ },
+    handler: (code) => code.replace('defaultManager = new DragDropManager()', 'defaultManager = null'),
+  },
+}
+
 function browserBuild(entry: Entries): EnvironmentOptions {
   return {
     consumer: 'client',
@@ -79,7 +88,7 @@ export default defineConfig({
   define: { __SQUAD_VERSION__: JSON.stringify(manifest.version), __SQUAD_BUILD__: JSON.stringify(hashOfSource()) },
   // DSH supplies no react/jsx-dev-runtime.
   oxc: { jsx: { development: false } },
-  plugins: [wrapAsFactory],
+  plugins: [dropSpareDragManager, wrapAsFactory],
   publicDir: false,
   build: { outDir: 'lib', emptyOutDir: false },
   builder: {},
