@@ -6,6 +6,7 @@ import { dataFolder } from './dsh/services.ts'
 import type { Context } from './dsh/types.ts'
 import { serveRoutes } from './dsh/web.ts'
 import { Engine } from './engine/engine.ts'
+import { wholeTurn } from './engine/event-loop.ts'
 import { parseInput } from './engine/execute.ts'
 import { messageOf } from './engine/text.ts'
 import { FEATURES } from './features.ts'
@@ -33,7 +34,7 @@ export async function apply(ctx: Context, config: unknown): Promise<void> {
   let engine: Engine | undefined
   try {
     await refuseDamaged(dataFolder(ctx))
-    engine = run(ctx, settings, log)
+    engine = await run(ctx, settings, log)
   } catch (error) {
     log(error)
     problems.push({ code: 'not_running', subject: (error as NodeJS.ErrnoException).code, message: messageOf(error) })
@@ -54,7 +55,7 @@ export async function apply(ctx: Context, config: unknown): Promise<void> {
   serveRoutes(ctx, createHandler({ engine, health, assets: new URL('.', import.meta.url) }))
 }
 
-function run(ctx: Context, settings: Settings, log: (error: unknown) => void): Engine {
+async function run(ctx: Context, settings: Settings, log: (error: unknown) => void): Promise<Engine> {
   const store = new Store(dataFolder(ctx), migrationsOf(FEATURES))
   ctx.effect(() => () => {
     // The last connection to close copies the log into the database. A reload has opened another by the next turn.
@@ -72,6 +73,8 @@ function run(ctx: Context, settings: Settings, log: (error: unknown) => void): E
     listenerFor,
   )
   ctx.effect(() => () => engine.close())
+  // A reload has held the event loop, and nothing from here on guards a worker.
+  await wholeTurn()
   addSlashCommand(ctx, slashCommand(engine))
   whenLoaded(ctx, () => engine.start())
   return engine

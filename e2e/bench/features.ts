@@ -6,9 +6,10 @@ import { LIMITS } from '../../src-host/contract/limits.ts'
 import type { TestSquad } from '../harness/squad.ts'
 import { drafts, fill, pick, planOf, sentence, startStillSquad, talk } from './boards.ts'
 import { CHANGED_FILE, squadWithChange } from './changes.ts'
-import { count, figures, repeat, timed, type Section } from './figures.ts'
+import { count, duration, figures, repeat, timed, type Section } from './figures.ts'
+import { floorStalls } from './host-stalls.ts'
 import { seedLedger } from './ledger.ts'
-import { STALL_HEAD, timeRoute, timeTool, timingRows, type Timings } from './operations.ts'
+import { STALL_HEAD, stallCells, timeRoute, timeTool, timingRows, type Timings } from './operations.ts'
 import { withRig, type Rig } from './rig.ts'
 
 interface Size {
@@ -168,10 +169,18 @@ export const features: Section = async ({ largest }) => {
     changedLines: 30_000,
     changedFiles: 1000,
   }
+  const own = timingRows([[await measure(SMALL)], [await measure(large)]])
+  const floor = Object.entries(await floorStalls(large.batch)).map(([name, timing]) => [
+    `The floor: ${name}`,
+    '',
+    duration(timing.ms),
+    ...stallCells([timing]).slice(0, 1),
+    '',
+  ])
   return figures(
     'Other features',
     `Small is ${describe(SMALL)}. Large is ${describe(large)}.`,
     ['Operation', 'Small', 'Large', ...STALL_HEAD],
-    timingRows([[await measure(SMALL)], [await measure(large)]]),
+    [...own, ...floor],
   )
 }

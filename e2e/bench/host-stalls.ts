@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { startCampaign } from '../harness/campaign.ts'
 import { drafts } from './boards.ts'
-import { timeRoute, timeTool, type Timings } from './operations.ts'
+import { timeRoute, timeTool } from './operations.ts'
 import { pluginRow, waitFor, withRig, WITHOUT_SQUAD } from './rig.ts'
 
 const WORKERS = 4
@@ -10,7 +10,7 @@ const HOUR_MS = 3_600_000
 const REST_MS = 1000
 
 /** As in Squad's case, four workers are in the middle of a request. */
-export function floorStalls(batch: number): Promise<Timings> {
+export function floorStalls(batch: number) {
   const config = { generation: 0 }
   return withRig({ patches: [WITHOUT_SQUAD, pluginRow('floor', config)] }, async (rig) => {
     const { squad } = await startCampaign(rig.dsh, rig.model, { workers: WORKERS, workMs: HOUR_MS })

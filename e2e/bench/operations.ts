@@ -44,7 +44,7 @@ export async function timeTool(
 
 export const STALL_HEAD = ['Longest stall', `Under ${LONGEST_STALL_MS} ms`]
 
-function stallCells(timings: Timing[]): string[] {
+export function stallCells(timings: Timing[]): string[] {
   const stallMs = Math.max(...timings.map((timing) => timing.stallMs ?? NaN))
   const stallCpuMs = Math.max(...timings.map((timing) => timing.stallCpuMs ?? NaN))
   if (Number.isNaN(stallMs)) return ['', '']
