@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises'
 import { Settings } from './contract/settings.ts'
 import type { Health } from './contract/squad.ts'
 import { addSlashCommand, connect, whenLoaded } from './dsh/connect.ts'
@@ -57,13 +56,7 @@ export async function apply(ctx: Context, config: unknown): Promise<void> {
 
 async function run(ctx: Context, settings: Settings, log: (error: unknown) => void): Promise<Engine> {
   const store = new Store(dataFolder(ctx), migrationsOf(FEATURES))
-  ctx.effect(() => () => {
-    // The last connection to close copies the log into the database. A reload has opened another by the next turn.
-    void setImmediate()
-      .then(() => store.close())
-      .catch(log)
-    store.release()
-  })
+  ctx.effect(() => () => store.handOver(log))
   store.acquire()
 
   const engine = connect(

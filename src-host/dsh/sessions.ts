@@ -105,11 +105,13 @@ export function manageSessions({ ctx, live }: Link): Sessions {
         const agent = live.agent(session)
         if (!agent) return
         const role = live.member(session)?.role
-        if (!role || !vetted.has(role)) needToDrive(ctx, agent)
-        if (!worker) return
-        if (!role || !vetted.has(role)) await refuseToolless(agent, role?.tools ?? [])
-        if (role) vetted.add(role)
-        if (canWiden(ctx) && role?.limits?.(0)?.access === 'write') await refuseWidened(ctx, agent, worker.folder)
+        if (!role || !vetted.has(role)) {
+          needToDrive(ctx, agent)
+          if (worker) await refuseToolless(agent, role?.tools ?? [])
+          if (role) vetted.add(role)
+        }
+        if (worker && canWiden(ctx) && role?.limits?.(0)?.access === 'write')
+          await refuseWidened(ctx, agent, worker.folder)
       }),
     release: (session) =>
       inTurn(session, async () => (isReleasable(session) ? handles.get(session)?.dispose() : undefined)),

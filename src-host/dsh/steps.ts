@@ -11,13 +11,15 @@ export function guardSteps(link: Link): void {
     async ({ agent, messages, step }, next) => {
       const owner = live.owner(agent.id)
       if (!owner) return next()
-      await owner.counted
       const isWanted = (message: UserMessage) => !isFromSquad(message) || safely(() => listener.isCurrent(message.id))
-      const refusal = () => refuseIfDue(link, owner, agent, messages.filter(isWanted), step)
+      const refusal = async () => {
+        await owner.counted
+        return refuseIfDue(link, owner, agent, messages.filter(isWanted), step)
+      }
       // The other listeners can take long, and compaction among them makes a request of its own.
-      const decision = refusal() ?? (await next())
+      const decision = (await refusal()) ?? (await next())
       if (decision.kind === 'reject') return decision
-      const refused = refusal()
+      const refused = await refusal()
       if (refused) return refused
       const note = safely(() => listener.stepStarted(describeStep(owner, agent, messages.filter(isWanted))))
       const aside = note ? [toAside(agent.session, note)] : []

@@ -113,28 +113,22 @@ export class Outbox {
     if ('error' in outcome) return this.#retry(effect, row, outcome.error)
     if (outcome.commit || !effect.consumed) return this.#finishInLull(effect, row, outcome.commit ?? undefined)
     // A message that has been read has set its session running, so nothing waits for its row to go.
-    this.#freeLane(row)
+    this.#running.delete(row.lane)
     this.#core.noteWithNext(row.squad_id, (tx) => remove(tx, row))
   }
 
-  #freeLane({ lane, id }: OutboxRow): void {
-    if (this.#running.get(lane) === id) this.#running.delete(lane)
-  }
-
   async #finishInLull(effect: Effect, row: OutboxRow, commit?: Commit): Promise<void> {
-    const finished = this.#core.keepBooks(row.squad_id, (tx) => {
-      this.#freeLane(row)
-      if (remove(tx, row)) commit?.(tx)
-    })
+    const finished = this.#core.keepBooks(row.squad_id, (tx) => remove(tx, row) && commit?.(tx))
     this.#core.settleInLull(row.squad_id)
     try {
       await finished
+      this.schedule()
     } catch (error) {
       // A full disk passes. Any other failure would have the effect run again at every tick, for ever.
-      if (error instanceof SquadError && error.code === 'storage_failed') throw error
+      if (this.#closed || (error instanceof SquadError && error.code === 'storage_failed')) throw error
       this.#retry(effect, row, error)
     } finally {
-      this.#freeLane(row)
+      this.#running.delete(row.lane)
     }
   }
 
@@ -153,7 +147,7 @@ export class Outbox {
   }
 
   #retry(effect: Effect, row: OutboxRow, error: unknown): void {
-    this.#freeLane(row)
+    this.#running.delete(row.lane)
     // A row that Squad itself held back while it ran has not failed.
     if (!isDue(this.#core.view(row.squad_id), effect, row)) return this.schedule()
     const delay = error instanceof PermanentError ? undefined : RETRY_DELAYS_MS[row.tries]

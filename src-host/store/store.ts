@@ -87,20 +87,37 @@ export class Store {
     return { result, wrote }
   }
 
-  /** Brings every commit to disk, and lets another store become the writer. */
-  release(): void {
-    try {
-      if (this.#lock.isOpen) this.#log?.close()
-    } finally {
-      this.#lock[Symbol.dispose]()
+  /**
+   * Lets another store become the writer now, and closes in the next turn or at exit. The last connection to close
+   * copies the log into the database, which a reload is spared.
+   */
+  handOver(report: (error: unknown) => void): void {
+    const close = () => {
+      process.off('exit', close)
+      try {
+        this.db.close()
+      } catch (error) {
+        report(error)
+      }
     }
+    process.on('exit', close)
+    setImmediate(close)
+    this.#release()
   }
 
   close(): void {
     try {
-      this.release()
+      this.#release()
     } finally {
       this.db.close()
+    }
+  }
+
+  #release(): void {
+    try {
+      this.#log?.close()
+    } finally {
+      this.#lock.close()
     }
   }
 
