@@ -14,6 +14,7 @@ import { listenerFor } from './listener.ts'
 import { refuseDamaged } from './store/integrity.ts'
 import { migrationsOf } from './store/schema.ts'
 import { Store } from './store/store.ts'
+import { prepareTools } from './tools/project.ts'
 import { slashCommand } from './tools/slash.ts'
 
 export const name = 'squad'
@@ -69,6 +70,9 @@ async function run(ctx: Context, settings: Settings, log: (error: unknown) => vo
   // A reload has held the event loop, and nothing from here on guards a worker.
   await wholeTurn()
   addSlashCommand(ctx, slashCommand(engine))
-  whenLoaded(ctx, () => engine.start())
+  whenLoaded(ctx, () => {
+    engine.start()
+    prepareTools(engine).catch(log)
+  })
   return engine
 }

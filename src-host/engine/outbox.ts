@@ -1,15 +1,13 @@
 import { SquadError } from '../contract/errors.ts'
 import { PermanentError } from '../dsh/host.ts'
 import type { OutboxRow } from '../store/rows.ts'
-import { Lull } from './lull.ts'
 import { isDue, markSent } from './messages.ts'
+import { Pacer } from './pacer.ts'
 import { messageOf } from './text.ts'
 import type { Core, Effect, Tx, View } from './types.ts'
 import { parseRow } from './writes.ts'
 
 const RETRY_DELAYS_MS = [250, 1_000, 4_000]
-/** Turns that all start at once all wait for the model at once, and DSH's thread then has nothing to do. */
-const MESSAGES_A_LULL = 12
 
 type Commit = (tx: Tx) => unknown
 
@@ -21,12 +19,7 @@ export class Outbox {
   readonly #report: (error: unknown) => void
   /** The row that each busy lane is running. */
   readonly #running = new Map<string, number>()
-  readonly #lull = new Lull(() => {
-    const wasFull = this.#messagesStarted === MESSAGES_A_LULL
-    this.#messagesStarted = 0
-    if (wasFull) this.schedule()
-  })
-  #messagesStarted = 0
+  readonly #pacer = new Pacer(() => this.schedule())
   #scheduled = false
   #closed = false
 
@@ -83,24 +76,21 @@ export class Outbox {
       views.set(stored.squad_id, view)
       // One row that throws must not hold up the other lanes.
       try {
-        this.#start(view, parseRow(stored))
+        this.#start(view, parseRow(stored), heads.length + running.size)
       } catch (error) {
         this.#report(error)
       }
     }
   }
 
-  #start(view: View, row: OutboxRow): void {
+  #start(view: View, row: OutboxRow, lanes: number): void {
     const effect = this.#effectOf(row)
     const verdict = effect.check?.(view, row) ?? 'run'
     if (verdict === 'drop') this.#finish(row)
     if (verdict !== 'run') return
-    if (effect.consumed) {
-      if (this.#messagesStarted === MESSAGES_A_LULL) return
-      this.#messagesStarted++
-      this.#lull.request()
-    }
-    this.#run(effect, view, row).catch(this.#report)
+    const run = () => this.#run(effect, view, row).catch(this.#report)
+    if (effect.consumed) this.#pacer.offer(lanes, run)
+    else void run()
   }
 
   async #run(effect: Effect, view: View, row: OutboxRow): Promise<void> {
@@ -113,8 +103,10 @@ export class Outbox {
     if ('error' in outcome) return this.#retry(effect, row, outcome.error)
     if (outcome.commit || !effect.consumed) return this.#finishInLull(effect, row, outcome.commit ?? undefined)
     // A message that has been read has set its session running, so nothing waits for its row to go.
-    this.#running.delete(row.lane)
-    this.#core.noteWithNext(row.squad_id, (tx) => remove(tx, row))
+    this.#core.noteWithNext(row.squad_id, (tx) => {
+      this.#running.delete(row.lane)
+      remove(tx, row)
+    })
   }
 
   async #finishInLull(effect: Effect, row: OutboxRow, commit?: Commit): Promise<void> {

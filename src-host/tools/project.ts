@@ -2,6 +2,7 @@ import { askUserQuestion } from '../asks/questions.ts'
 import { SquadError } from '../contract/errors.ts'
 import type { Tool } from '../dsh/host.ts'
 import type { Engine } from '../engine/engine.ts'
+import { ownTurn } from '../engine/event-loop.ts'
 import { execute } from '../engine/execute.ts'
 import type { Command } from '../engine/types.ts'
 import { callerOf } from '../roster/members.ts'
@@ -27,6 +28,14 @@ export function toolsFor(engine: Engine, kind: ToolUser): Tool[] {
     .parts('commands')
     .filter((command) => command.callers.includes(kind))
     .map((command) => toTool(engine, command, kind === 'orchestrator' ? command.forOrchestrator : undefined)))
+}
+
+/** Working out the schemas takes some 30 ms, which would otherwise hold up the first squad. */
+export async function prepareTools(engine: Engine): Promise<void> {
+  for (const kind of ['chat', 'orchestrator', 'worker'] as const) {
+    await ownTurn()
+    toolsFor(engine, kind)
+  }
 }
 
 /** Takes the place, and so the name, of DSH's own tool for asking the person. */

@@ -1,0 +1,31 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { Pacer } from './pacer.ts'
+
+/** Messages that stay on their way until the test ends them. */
+function offerMessages(count) {
+  const ends = []
+  const start = () => new Promise((end) => ends.push(end))
+  const offerRest = () => Array.from({ length: count - ends.length }, () => pacer.offer(count, start))
+  const pacer = new Pacer(() => queueMicrotask(offerRest))
+  offerRest()
+  return ends
+}
+
+test('a few messages go one by one, and one that hangs holds up the next only briefly', async () => {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
+  onTestFinished(() => vi.useRealTimers())
+  const ends = offerMessages(3)
+  expect(ends).toHaveLength(1)
+  ends[0]()
+  await nextTurn()
+  expect(ends).toHaveLength(2)
+  await vi.advanceTimersByTimeAsync(30)
+  expect(ends).toHaveLength(3)
+})
+
+test('many messages go in batches, without waiting for any to end', async () => {
+  const ends = offerMessages(30)
+  expect(ends).toHaveLength(12)
+  await expect.poll(() => ends.length).toBe(30)
+})
