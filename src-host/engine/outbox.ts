@@ -13,6 +13,9 @@ type Commit = (tx: Tx) => unknown
 
 const remove = ({ db }: Tx, row: OutboxRow) => db.run('DELETE FROM outbox WHERE id = ?', row.id) > 0
 
+/** A row that a command deleted meanwhile is stale, so its result changes nothing. */
+const finishing = (row: OutboxRow, commit?: Commit) => (tx: Tx) => remove(tx, row) && commit?.(tx)
+
 /** Runs the first row of each lane once it is due and its effect allows. */
 export class Outbox {
   readonly #core: Core
@@ -110,7 +113,7 @@ export class Outbox {
   }
 
   async #finishInLull(effect: Effect, row: OutboxRow, commit?: Commit): Promise<void> {
-    const finished = this.#core.keepBooks(row.squad_id, (tx) => remove(tx, row) && commit?.(tx))
+    const finished = this.#core.keepBooks(row.squad_id, finishing(row, commit))
     this.#core.settleInLull(row.squad_id)
     try {
       await finished
@@ -133,9 +136,8 @@ export class Outbox {
     return effect.run(now, row)
   }
 
-  /** A row that a command deleted meanwhile is stale, so its result changes nothing. */
   #finish(row: OutboxRow, commit?: Commit): void {
-    this.#core.transactAhead(row.squad_id, (tx) => remove(tx, row) && commit?.(tx))
+    this.#core.transactAhead(row.squad_id, finishing(row, commit))
   }
 
   #retry(effect: Effect, row: OutboxRow, error: unknown): void {

@@ -23,7 +23,7 @@ export const twoDigits = (value: number) => String(value).padStart(2, '0')
 /** The calendar day on DSH's machine, `back` days before a moment. */
 export function dayOf(at: number, back = 0): string {
   const date = new Date(at)
-  if (back !== 0) date.setDate(date.getDate() - back)
+  date.setDate(date.getDate() - back)
   return `${date.getFullYear()}-${twoDigits(date.getMonth() + 1)}-${twoDigits(date.getDate())}`
 }
 

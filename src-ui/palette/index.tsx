@@ -3,7 +3,8 @@ import { useEffect, useLayoutEffect, useRef } from 'react'
 import { tinykeys } from 'tinykeys'
 import { isDesktop } from '../dsh/forks.ts'
 import type { Feature } from '../shell/feature.ts'
-import { closeDialog, showDialog, useCompact, useLayout, useNavigation } from '../shell/navigation.ts'
+import { isPanelKey } from '../shell/keys.ts'
+import { closeDialog, showDialog, useCompact, useLayout } from '../shell/navigation.ts'
 import { IconButton } from '../ui/Button.tsx'
 import { deferred } from '../ui/deferred.tsx'
 import { text as uiText } from '../ui/locales.ts'
@@ -32,8 +33,7 @@ function Shortcuts() {
   const bound = entries.flatMap(({ keys }) => keys ?? []).join('\n')
   useEffect(() => {
     function ignore({ target, repeat, isComposing, key, ctrlKey, metaKey }: KeyboardEvent): boolean {
-      if (repeat || isComposing || !(target instanceof Element) || useNavigation.getState().dialog) return true
-      if (!target.closest('[data-squad-size]') && !(covers && target === document.body)) return true
+      if (repeat || isComposing || !(target instanceof Element) || !isPanelKey(target, covers)) return true
       return target.matches(FIELDS) && !(key.toLowerCase() === 'k' && (ctrlKey || metaKey))
     }
     const handler = (keys: string) => (event: KeyboardEvent) => {

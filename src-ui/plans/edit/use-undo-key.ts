@@ -1,6 +1,7 @@
 import { useEffect } from 'react'
 import { tinykeys } from 'tinykeys'
-import { useLayout, useNavigation } from '../../shell/navigation.ts'
+import { isPanelKey } from '../../shell/keys.ts'
+import { useLayout } from '../../shell/navigation.ts'
 
 /** Takes Ctrl/⌘+Z wherever in the panel the focus is, because it would otherwise undo a change on the unseen board. */
 export function useUndoKey(undo: (() => void) | undefined): void {
@@ -8,9 +9,7 @@ export function useUndoKey(undo: (() => void) | undefined): void {
   useEffect(() => {
     function ignore({ target, repeat }: KeyboardEvent): boolean {
       // A text field keeps its own undo.
-      if (repeat || !(target instanceof Element) || target.matches(':read-write')) return true
-      if (useNavigation.getState().dialog) return true
-      return target === document.body ? !covers : !target.closest('[data-squad-size]')
+      return repeat || !(target instanceof Element) || target.matches(':read-write') || !isPanelKey(target, covers)
     }
     function onUndo(event: KeyboardEvent): void {
       event.preventDefault()
