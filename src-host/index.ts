@@ -1,11 +1,11 @@
 import { Settings } from './contract/settings.ts'
 import type { Health } from './contract/squad.ts'
-import { addSlashCommand, connect, whenLoaded } from './dsh/connect.ts'
+import { addSlashCommand, aroundReload, connect, whenLoaded } from './dsh/connect.ts'
 import { dataFolder } from './dsh/services.ts'
 import type { Context } from './dsh/types.ts'
 import { serveRoutes } from './dsh/web.ts'
 import { Engine } from './engine/engine.ts'
-import { wholeTurn } from './engine/event-loop.ts'
+import { ownTurn, wholeTurn } from './engine/event-loop.ts'
 import { parseInput } from './engine/execute.ts'
 import { messageOf } from './engine/text.ts'
 import { FEATURES } from './features.ts'
@@ -67,6 +67,13 @@ async function run(ctx: Context, settings: Settings, log: (error: unknown) => vo
     listenerFor,
   )
   ctx.effect(() => () => engine.close())
+  // DSH would unload all workers' sessions, and load Squad again, in one turn of its event loop.
+  aroundReload(ctx, (reload) =>
+    engine.outbox.holdDuring(async () => {
+      await engine.host.releaseAll().catch(log)
+      await ownTurn().then(reload)
+    }),
+  )
   // A reload has held the event loop, and nothing from here on guards a worker.
   await wholeTurn()
   addSlashCommand(ctx, slashCommand(engine))

@@ -131,3 +131,9 @@ export function whenLoaded(ctx: Context, ready: () => void): void {
   const soon = () => wholeTurn().then(ready)
   void Promise.resolve(loader?.await?.()).then(soon, soon)
 }
+
+/** Stands between an edit of Squad's config and the reload that follows. `around` must call `reload`. */
+export function aroundReload(ctx: Context, around: (reload: () => unknown) => Promise<void>): void {
+  // Cordis keeps this listener through the reload unless it is removed. Later versions pass fewer arguments.
+  ctx.effect(() => ctx.on('internal/update', (...args) => around(args.at(-1) as () => unknown)))
+}

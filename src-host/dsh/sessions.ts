@@ -1,3 +1,4 @@
+import { ownTurn } from '../engine/event-loop.ts'
 import { refuseToolless } from './code-mode.ts'
 import { archiveSession, isShelved, readStored, resumeThroughHost } from './forks.ts'
 import { PermanentError, type Host, type Role, type WorkerSession } from './host.ts'
@@ -67,7 +68,10 @@ async function load(
   return need(ctx, 'agents').resume({ resumeSessionId: session as SessionId, agentOptions: { provider, model }, setup })
 }
 
-type Sessions = Pick<Host, 'open' | 'attach' | 'confine' | 'isReleasable' | 'release' | 'archive' | 'removeWorkspace'>
+type Sessions = Pick<
+  Host,
+  'open' | 'attach' | 'confine' | 'isReleasable' | 'release' | 'releaseAll' | 'archive' | 'removeWorkspace'
+>
 
 /** Brings sessions into memory and into DSH's sidebar, and takes them out again. */
 export function manageSessions({ ctx, live }: Link): Sessions {
@@ -87,7 +91,8 @@ export function manageSessions({ ctx, live }: Link): Sessions {
   const isReleasable = (session: string) =>
     handles.get(session)?.agent.status === 'idle' && live.children(session).length === 0
   ctx.on('agent/disposed', ({ agent }) => void (handles.get(agent.id)?.agent === agent && handles.delete(agent.id)))
-  onSessionsStopped(ctx, (session) => inTurn(session, async () => handles.get(session)?.dispose()))
+  const unload = (session: string) => inTurn(session, async () => handles.get(session)?.dispose())
+  onSessionsStopped(ctx, unload)
 
   return {
     isReleasable,
@@ -115,6 +120,9 @@ export function manageSessions({ ctx, live }: Link): Sessions {
       }),
     release: (session) =>
       inTurn(session, async () => (isReleasable(session) ? handles.get(session)?.dispose() : undefined)),
+    async releaseAll() {
+      for (const session of handles.keys()) await ownTurn().then(() => unload(session))
+    },
     confine(session, access) {
       const agent = live.agent(session)
       const member = live.member(session)

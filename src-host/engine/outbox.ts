@@ -24,6 +24,7 @@ export class Outbox {
   readonly #running = new Map<string, number>()
   readonly #pacer = new Pacer(() => this.schedule())
   #scheduled = false
+  #holds = 0
   #closed = false
 
   constructor(core: Core, report: (error: unknown) => void) {
@@ -42,7 +43,7 @@ export class Outbox {
     queueMicrotask(() => {
       this.#scheduled = false
       try {
-        if (!this.#closed) this.#startDueRows()
+        if (!this.#closed && this.#holds === 0) this.#startDueRows()
       } catch (error) {
         this.#report(error)
       }
@@ -54,6 +55,17 @@ export class Outbox {
     const stored = this.#core.db.get<OutboxRow<string>>('SELECT * FROM outbox WHERE message_id = ?', messageId)
     if (!stored) return
     this.#core.noteWithNext(stored.squad_id, (tx) => markSent(tx, this.#effectOf(stored), parseRow(stored)))
+  }
+
+  /** Starts no row until `work` has ended. */
+  async holdDuring(work: () => Promise<void>): Promise<void> {
+    this.#holds++
+    try {
+      await work()
+    } finally {
+      this.#holds--
+      this.schedule()
+    }
   }
 
   close(): void {
