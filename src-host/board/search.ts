@@ -1,10 +1,10 @@
-import { setImmediate as nextTurn } from 'node:timers/promises'
+import { ownTurn } from '../engine/event-loop.ts'
 import type { Effect, Tx, View } from '../engine/types.ts'
 import { indexedWords, requiredPhrases } from '../engine/words.ts'
 import { enqueue } from '../engine/writes.ts'
 
-// The full-text index of titles, keys and descriptions. Triggers list the tasks that it lacks, and each transaction
-// indexes a slice of them, so that adding a great deal of text never holds DSH up.
+// The full-text index of titles, keys and descriptions. Triggers list the tasks that it lacks, and those are indexed a
+// slice at a time, so that adding a great deal of text never holds DSH up.
 
 const SLICE = { tasks: 150, characters: 20_000 }
 const LONG_TRANSACTION_MS = 5
@@ -20,10 +20,14 @@ const firstRow = ({ squad }: View) => BigInt(squad.id) * ROWS_A_SQUAD
 const isBehind = ({ db, squad }: View) => db.get('SELECT 1 FROM unindexed_tasks WHERE squad_id = ?', squad.id)
 
 export function indexSomeTasks(tx: Tx): void {
+  const lane = `index:${tx.squad.id}`
+  if (!isBehind(tx) || tx.db.get('SELECT 1 FROM outbox WHERE lane = ?', lane)) return
+  if (Date.now() - tx.now <= LONG_TRANSACTION_MS) indexSlice(tx)
+  if (isBehind(tx)) enqueue(tx, continueIndexing, {}, { lane })
+}
+
+function indexSlice(tx: Tx): void {
   const { db, squad } = tx
-  const lane = `index:${squad.id}`
-  if (!isBehind(tx) || db.get('SELECT 1 FROM outbox WHERE lane = ?', lane)) return
-  if (Date.now() - tx.now > LONG_TRANSACTION_MS) return enqueue(tx, continueIndexing, {}, { lane })
   let characters = 0
   for (const id of db.column<number>(
     'SELECT task_id FROM unindexed_tasks WHERE squad_id = ? LIMIT ?',
@@ -41,11 +45,17 @@ export function indexSomeTasks(tx: Tx): void {
     db.run('DELETE FROM unindexed_tasks WHERE squad_id = ? AND task_id = ?', squad.id, id)
     if ((characters += text.length) > SLICE.characters) break
   }
-  if (isBehind(tx)) enqueue(tx, continueIndexing, {}, { lane })
 }
 
-/** Only lets other work run. The transaction that ends it indexes the next slice. */
-export const continueIndexing: Effect<object> = { kind: 'continue_indexing', run: () => nextTurn() }
+export const continueIndexing: Effect<object> = {
+  kind: 'continue_indexing',
+  async run(view) {
+    while (isBehind(view)) {
+      await ownTurn()
+      view.core.transactAhead(view.squad.id, indexSlice)
+    }
+  },
+}
 
 export function untilIndexed(view: View): Promise<void> {
   return view.core.until(() => !isBehind(view), AbortSignal.timeout(LONGEST_WAIT_MS))

@@ -1,5 +1,5 @@
-import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { TaskStatus } from '../contract/task.ts'
+import { ownTurn } from '../engine/event-loop.ts'
 import type { Effect, Tx, View } from '../engine/types.ts'
 import { enqueue } from '../engine/writes.ts'
 import type { Task } from '../store/rows.ts'
@@ -54,7 +54,7 @@ async function findBehind({ db, squad }: View, { id, way }: Job): Promise<number
   let visited = 0
   for (const next of way === 'cancel' ? found : []) {
     for (const dependent of db.column<number>(sql, squad.id, next)) found.add(dependent)
-    if (++visited % (SLICE * 10) === 0) await nextTurn()
+    if (++visited % (SLICE * 10) === 0) await ownTurn()
   }
   return [...found]
 }
@@ -65,8 +65,8 @@ export const longSweep: Effect<Job> = {
   async run(view, { payload: job }) {
     const ids = await findBehind(view, job)
     while (ids.length > 0) {
-      await nextTurn()
-      view.core.transact(view.squad.id, (tx) => {
+      await ownTurn()
+      view.core.transactAhead(view.squad.id, (tx) => {
         const deadEnd = getTask(tx, job.id)
         if (deadEnd.status !== job.status) ids.length = 0
         apply({ ...tx, actor: job.actor }, deadEnd, job.way, ids.splice(-SLICE).toReversed())

@@ -40,17 +40,13 @@ const readStatuses = remembered(['tasks'], (db, squadId: number, refs: string) =
     ref.type = 'text',
     (SELECT rowid FROM tasks INDEXED BY tasks_by_key WHERE squad_id = ?1 AND key = ref.value ORDER BY id DESC LIMIT 1),
     (SELECT rowid FROM tasks WHERE squad_id = ?1 AND id = ref.value))`
-  return String(db.value(sql, squadId, refs))
+  return JSON.parse(String(db.value(sql, squadId, refs))) as [place: number, id: number, status: Task['status']][]
 })
 
 /** `findTask` for many references in one query. Those that name no task are left out. */
 export function findStatuses({ db, squad }: View, refs: readonly TaskRef[]): Map<TaskRef, Standing> {
   const distinct = [...new Set(refs)]
-  const rows = JSON.parse(readStatuses(db, squad.id, JSON.stringify(distinct.map((ref) => idIn(ref) ?? ref)))) as [
-    place: number,
-    id: number,
-    status: Task['status'],
-  ][]
+  const rows = readStatuses(db, squad.id, JSON.stringify(distinct.map((ref) => idIn(ref) ?? ref)))
   return new Map(rows.map(([place, id, status]) => [distinct[place] as TaskRef, { id, status }]))
 }
 

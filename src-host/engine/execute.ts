@@ -5,19 +5,44 @@ import { ownTurn, wholeTurn } from './event-loop.ts'
 import { clip, listed } from './text.ts'
 import type { Caller, Command, Tx } from './types.ts'
 
-/** An input that takes this long to check takes ten times as long to save. */
-const LONG_INPUT_MS = 1
+/** A list or a text longer than this takes a millisecond to check, and ten to save. */
+const LONGEST_SHORT = { list: 50, text: 10_000 }
 /** After a command this long, DSH gets a turn before the answer is written. */
 const LONG_COMMAND_MS = 5
 
-/** DSH's turn between checking a long input and running it. Later commands wait too, so a step's calls keep their order. */
+/** DSH's turns between receiving a long input and running it. Later commands wait too, so a step's calls keep their order. */
 let pause: Promise<void> | undefined
 
-/** Does what can be done beforehand in a turn of its own, and leaves the next to the command. */
-function startPause(prepare: () => void): void {
-  const own = Promise.resolve(pause).then(ownTurn).then(prepare).then(ownTurn)
+/** Gives each step a turn of its own, and the next one to the command, which will meet any refusal again. */
+function startPause(...steps: (() => unknown)[]): void {
+  async function prepare(): Promise<void> {
+    for (const step of steps) await ownTurn().then(step)
+  }
+  const own = Promise.resolve(pause).then(prepare).then(ownTurn, ownTurn)
   pause = own
   void own.then(() => pause === own && (pause = undefined))
+}
+
+function isLong(input: unknown): boolean {
+  if (typeof input === 'string') return input.length > LONGEST_SHORT.text
+  return Array.isArray(input) && input.length > LONGEST_SHORT.list
+}
+
+export interface Request {
+  caller: Caller
+  input: unknown
+  /** Puts the input right before it is checked. */
+  mend?(input: unknown): unknown
+  squadId(): number
+}
+
+function checkInput(command: Command, { caller, input: given, mend }: Request): unknown {
+  const input = parseInput(command.input, mend ? mend(given) : given)
+  const reserved = command.personOnly?.find((field) => Object.hasOwn(input as object, field))
+  if (reserved && caller.kind !== 'person') {
+    throw new SquadError('forbidden', `Only the person can set "${reserved}". Leave it out.`)
+  }
+  return input
 }
 
 /**
@@ -27,27 +52,24 @@ function startPause(prepare: () => void): void {
 export async function execute(
   engine: Engine,
   command: Command,
-  request: { caller: Caller; input: unknown; squadId(): number },
+  request: Request,
 ): Promise<{ output: unknown; squadId: number }> {
   const { caller } = request
   if (!command.callers.some((kind) => kind === caller.kind)) {
     throw new SquadError('forbidden', `Only the ${command.callers.join(' or ')} can use ${command.name}.`)
   }
-  const startedAt = performance.now()
-  const input = parseInput(command.input, request.input)
-  const isLong = performance.now() - startedAt > LONG_INPUT_MS
-  const reserved = command.personOnly?.find((field) => Object.hasOwn(input as object, field))
-  if (reserved && caller.kind !== 'person') {
-    throw new SquadError('forbidden', `Only the person can set "${reserved}". Leave it out.`)
-  }
-  if (command.before) await command.before(engine.view(request.squadId()), input, caller)
-  if (isLong) {
-    startPause(() => {
+  let checked: unknown
+  const check = () => (checked ??= checkInput(command, request))
+  if (command.before) await command.before(engine.view(request.squadId()), check(), caller)
+  if (isLong(request.input) || Object.values(request.input ?? {}).some(isLong)) {
+    startPause(check, () => {
       engine.postponed.catchUp()
-      engine.guard(() => command.readAhead?.(engine.view(request.squadId()), input))
+      command.readAhead?.(engine.view(request.squadId()), check())
     })
   }
   if (pause) await pause
+  const input = check()
+  const startedAt = performance.now()
   const run = (tx: Tx) => ({ output: command.run(tx, input), squadId: tx.squad.id })
   if (command.freesNoWork) return engine.keepBooks(request.squadId(), run, caller)
   const result = engine.transactAhead(() => command.squadFor?.(engine, input, caller) ?? request.squadId(), run, caller)

@@ -157,7 +157,10 @@ export class Db {
   #prepareInsert(table: string, sample: Values, rows: number): StatementSync {
     const columns = Object.keys(sample)
     const row = `(${columns.map(() => '?').join()})`
-    return this.#prepare(`INSERT INTO ${table} (${columns.join()}) VALUES ${row}${`,${row}`.repeat(rows - 1)}`).native
+    // SQLite would copy each page first so as to undo a failed statement, which the rollback of its transaction does anyway.
+    const insert = rows > 1 ? 'INSERT OR FAIL' : 'INSERT'
+    return this.#prepare(`${insert} INTO ${table} (${columns.join()}) VALUES ${row}${`,${row}`.repeat(rows - 1)}`)
+      .native
   }
 
   /** Comes before each use of a statement. */

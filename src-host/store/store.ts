@@ -124,8 +124,9 @@ export class Store {
   /** Copying the log into the database takes as long as a large commit, so the two never share a turn. */
   #checkpointAlone(changes: number): void {
     this.#checkpointAt = changes + CHECKPOINT_ROWS
-    // If it fails, the log still holds everything.
-    ownTurn()
+    // It would hold the thread to sync the log. If it fails, the log still holds everything.
+    this.saved
+      .then(ownTurn)
       .then(() => this.#lock.isOpen && this.db.checkpoint())
       .catch(() => {})
   }

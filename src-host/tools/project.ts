@@ -45,6 +45,7 @@ export function questionTool(engine: Engine): Tool {
 
 function toTool(engine: Engine, command: Command, shorter?: Command['forOrchestrator']): Tool {
   const schema = schemaOf(command.input)
+  const mend = (args: unknown) => mendArguments(args, schema)
   return {
     name: `squad_${command.name}`,
     description: (shorter ?? command).description,
@@ -53,7 +54,7 @@ function toTool(engine: Engine, command: Command, shorter?: Command['forOrchestr
     async run(args, call) {
       try {
         // Nothing is awaited before the commit, so a call may name what an earlier call of its step made.
-        const request = { ...callerOf(engine, call), input: mendArguments(args ?? {}, schema) }
+        const request = { ...callerOf(engine, call), input: args ?? {}, mend }
         const { output, squadId } = await execute(engine, command, request)
         const text = command.render ? command.render(output, engine.view(squadId)) : JSON.stringify(output ?? {})
         await engine.saved()
