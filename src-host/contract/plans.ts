@@ -159,6 +159,8 @@ export interface PlanDetail extends PlanSummary {
   diff: { since: number; changes: PlanChange[] } | null
   /** Newest first. */
   runs: { id: number; revision: number; state: RunState }[]
+  /** The id of the run that is going, or else of this revision's. */
+  current_run: number | null
 }
 
 /** What a run would set going. */

@@ -61,6 +61,7 @@ export const planQuery = defineQuery({
       approved: isApproved(view, row),
       diff: diffOf(view, row, plan),
       runs: runsOf(view, id).map((run) => ({ id: run.id, revision: run.revision, state: run.state })),
+      current_run: currentRun(view, row)?.id ?? null,
     }
   },
 })

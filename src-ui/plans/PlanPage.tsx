@@ -96,8 +96,7 @@ function NextStep({ detail: { id, revision, preflight, accepted, approved } }: {
 function Body({ detail }: { detail: PlanDetail }) {
   const t = useText(text)
   const { runs, revision } = detail
-  const current = runs.find((run) => run.state === 'running') ?? runs.find((run) => run.revision === revision)
-  const [shown, setShown] = useState(String(current?.id ?? NEWEST))
+  const [shown, setShown] = useState(String(detail.current_run ?? NEWEST))
   const choices = [
     { value: NEWEST, label: t.planChoice(revision) },
     ...runs.map((run) => ({ value: String(run.id), label: t.runChoice(run.revision), hint: t.states[run.state] })),
