@@ -2,13 +2,12 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { eventually } from '../harness/squad.ts'
 import { compete, FLOOR, prefixBytes, SAVING_FLOOR, SQUAD, type Contestant, type Score } from './contest.ts'
-import { atMost, bytes, count, duration, figures, median, megabytes, ratio, repeat, stall, verdict } from './figures.ts'
+import { atMost, bytes, count, duration, figures, median, megabytes, ratio, stall, verdict } from './figures.ts'
 import type { Section } from './figures.ts'
 import { memoryOf, watch, withRig, WITHOUT_SQUAD, type Rig } from './rig.ts'
 import { installRival } from './rival.ts'
 
 const RIVAL_ROUNDS = 3
-const FLEET_ROUNDS = 3
 const FLEET = { workers: 50, layers: 20, width: 50 }
 const IDLE_MS = 3000
 /** How much an idle heap may drift and still count as flat. */
@@ -27,13 +26,15 @@ const withinFloor = (own: number, floor: number, limit: number) => [
   verdict(own <= floor * limit),
 ]
 
+/** Taking turns to go first spreads the machine's drift over all. */
+const inTurn = (entrants: Contestant[], round: number) => (round % 2 ? entrants.toReversed() : entrants)
+
 export const campaign: Section = async ({ rounds, rival: tarball }) => {
   const rival = tarball === undefined ? undefined : await installRival(tarball)
   const runs = new Map<Contestant | undefined, Score[]>()
   for (let round = 0; round < rounds; round++) {
     const entrants = [FLOOR, SAVING_FLOOR, SQUAD, ...(rival && round < RIVAL_ROUNDS ? [rival] : [])]
-    // Taking turns to go first spreads the machine's drift over all.
-    for (const entrant of round % 2 ? entrants.toReversed() : entrants) {
+    for (const entrant of inTurn(entrants, round)) {
       const score = await withRig(entrant.dshOptions, (rig) => compete(rig, entrant))
       runs.set(entrant, [...(runs.get(entrant) ?? []), score])
     }
@@ -92,22 +93,22 @@ function runFleet(entrant: Contestant) {
 
 type FleetRun = Awaited<ReturnType<typeof runFleet>>
 
-export const fleet: Section = async () => {
-  const rounds = await repeat(FLEET_ROUNDS, async () => ({
-    floor: await runFleet(FLOOR),
-    saving: await runFleet(SAVING_FLOOR),
-    own: await runFleet(SQUAD),
-  }))
-  const middleRun = (who: keyof (typeof rounds)[number]) =>
-    rounds.map((round) => round[who]).toSorted((a, b) => a.wallMs - b.wallMs)[FLEET_ROUNDS >> 1] as FleetRun
-  const [floor, saving, own] = [middleRun('floor'), middleRun('saving'), middleRun('own')]
+export const fleet: Section = async ({ rounds }) => {
+  const runs = new Map<Contestant, FleetRun[]>()
+  for (let round = 0; round < rounds; round++)
+    for (const entrant of inTurn([FLOOR, SAVING_FLOOR, SQUAD], round))
+      runs.set(entrant, [...(runs.get(entrant) ?? []), await runFleet(entrant)])
+  const byWallTime = (who: Contestant) => runs.get(who)?.toSorted((a, b) => a.wallMs - b.wallMs) ?? []
+  const middleRun = (who: Contestant) => byWallTime(who)[rounds >> 1] as FleetRun
+  const range = (who: Contestant) => [0, -1].map((at) => duration(byWallTime(who).at(at)?.wallMs ?? NaN)).join(' to ')
+  const [floor, saving, own] = [middleRun(FLOOR), middleRun(SAVING_FLOOR), middleRun(SQUAD)]
   const each = (label: string, cell: (run: FleetRun) => string) => [label, ...[floor, saving, own].map(cell)]
   const plain = (label: string, cell: (run: FleetRun) => string) => [...each(label, cell), '', '']
   const memory = (label: string, key: 'before' | 'idle' | 'later' | 'released') =>
     each(label, (run) => `${megabytes(run[key].heap)} (${megabytes(run[key].rss)})`)
   return figures(
     '50 workers, 1,000 tasks',
-    `The campaign with 20 layers of 50: for each, the middle one of ${FLEET_ROUNDS} interleaved runs by wall time. Memory is the heap after a collection, with the resident size in brackets. The rival is capped at 8 workers by default.`,
+    `The campaign with 20 layers of 50: for each, the middle one of ${rounds} interleaved runs by wall time. Memory is the heap after a collection, with the resident size in brackets. The rival is capped at 8 workers by default.`,
     ['Measure', 'Floor', 'Saving floor', 'Squad', 'Target', 'Result'],
     [
       plain('Model requests', ({ requests }) => count(requests)),
@@ -118,6 +119,7 @@ export const fleet: Section = async () => {
         besideFloor(saving.wallMs, floor.wallMs),
         ...withinFloor(own.wallMs, floor.wallMs, 1.15),
       ],
+      ['Fastest and slowest run', ...[FLOOR, SAVING_FLOOR, SQUAD].map(range), '', ''],
       plain("Processor time on DSH's thread", ({ cpuMs }) => duration(cpuMs)),
       plain('Longest stall', stall),
       [...memory('Memory at the start', 'before'), '', ''],

@@ -18,7 +18,7 @@ const USAGE = `Usage: npm run bench -- [section...] [options]
   Sections: ${Object.keys(SECTIONS).join(', ')}. Default: all.
 
   --rival <tarball>   Also run the campaign on dsh-agent-teams 0.1.13.
-  --rounds <number>   How often to run the campaign. Default 5.
+  --rounds <number>   How often to run the campaign and the fleet. Default 5.
   --largest <number>  The largest board, in tasks. Default ${LIMITS.tasksPerSquad}.
   --write             Put the figures in docs/performance.md. Needs every section.`
 
