@@ -20,11 +20,15 @@ const BUILDS: Record<string, Entries> = {
   prism: { prism: 'src-ui/review/prism-bundle.ts' },
 }
 
+/** The first frame runs much of these, so Chromium is told to compile them whole, off the page's thread. */
+const FIRST_FRAME = ['data', 'panel']
+const COMPILE_ALL = '//# allFunctionsCalledOnLoad\n'
+
 /** How a browser bundle hands over its factory, a function from `require` to the bundle's exports. */
 function handOver(name: string, factory: string): string {
   if (name === 'client') return `window.__ModuleLoader__.load({id:${JSON.stringify(manifest.name)},factory:${factory}})`
   // The brackets tell a browser to compile a function while it downloads, instead of parsing it again when called.
-  return `export default (${factory})`
+  return `${FIRST_FRAME.includes(name) ? COMPILE_ALL : ''}export default (${factory})`
 }
 
 /** Turns a CommonJS bundle into a factory, with its style sheet in the constant `__SQUAD_CSS__`. */
@@ -43,15 +47,6 @@ const wrapAsFactory: Plugin = {
       const scope = `const module={exports:{}},exports=module.exports${styles}`
       chunk.code = handOver(chunk.name, `function(require){${scope};\n${chunk.code}\nreturn module.exports}`)
     }
-  },
-}
-
-/** dnd-kit sets up a whole manager as it loads, for hooks that have no provider. The board's all have one. */
-const dropSpareDragManager: Plugin = {
-  name: 'squad:drop-spare-drag-manager',
-  transform: {
-    filter: { id: /@dnd-kit\/react\/index\.js$/ },
-    handler: (code) => code.replace('defaultManager = new DragDropManager()', 'defaultManager = null'),
   },
 }
 
@@ -88,7 +83,7 @@ export default defineConfig({
   define: { __SQUAD_VERSION__: JSON.stringify(manifest.version), __SQUAD_BUILD__: JSON.stringify(hashOfSource()) },
   // DSH supplies no react/jsx-dev-runtime.
   oxc: { jsx: { development: false } },
-  plugins: [dropSpareDragManager, wrapAsFactory],
+  plugins: [wrapAsFactory],
   publicDir: false,
   build: { outDir: 'lib', emptyOutDir: false },
   builder: {},

@@ -12,6 +12,7 @@ export { Select } from '@base-ui/react/select'
 
 export { Activity } from './activity/Activity.tsx'
 export { CardMenuItems } from './board/CardMenu.tsx'
+export { Dragging } from './board/Dragging.tsx'
 export { Memory } from './memory/Memory.tsx'
 export { ObjectiveItems } from './objective/objective-dialogs.tsx'
 export { Palette, Sheet } from './palette/Palette.tsx'

@@ -61,8 +61,14 @@ export class Panel {
     for (const name of items) await this.page.getByRole('menuitem', { name }).click()
   }
 
+  /** Dragging arrives just after the board's first frame, and brings its help text. */
+  untilDraggable(): Promise<void> {
+    return this.root.locator('#squad-drag-help').waitFor({ state: 'attached' })
+  }
+
   /** Picks a card up and holds it over the top of `target`. */
   async hold(card: Locator, target: Locator): Promise<void> {
+    await this.untilDraggable()
     await card.hover({ position: { x: 30, y: 16 } })
     await this.page.mouse.down()
     const from = await boxOf(card)

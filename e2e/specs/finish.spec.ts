@@ -89,6 +89,7 @@ test.describe('on a phone', () => {
     const screen = await context.newCDPSession(page)
     const touch = (type, ...touchPoints) => screen.send('Input.dispatchTouchEvent', { type, touchPoints })
     await expect(panel.card(1, 'Unassigned')).toBeVisible()
+    await panel.untilDraggable()
     const from = await panel.card(1).boundingBox()
     await touch('touchStart', { x: from.x + 60, y: from.y + 16 })
     await expect(panel.card(1)).toHaveAttribute('data-state', 'left')

@@ -87,6 +87,7 @@ test('the panel outlasts a collapsed sidebar, any plugin’s reload and a restar
     await panel.button('Try again').click()
     await expect(panel.root.getByRole('tabpanel')).toContainText('ada')
     await panel.show('Board')
+    await panel.untilDraggable()
   })
 
   await test.step('Markdown without its script is plain text', async () => {

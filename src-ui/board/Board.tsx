@@ -8,6 +8,7 @@ import { showDialog, useCompact } from '../shell/navigation.ts'
 import { text as taskText } from '../task/locales.ts'
 import { NewTaskDialog } from '../task/task-dialogs.tsx'
 import { Button, IconButton } from '../ui/Button.tsx'
+import { useRestOnceLoaded } from '../ui/deferred.tsx'
 import { Input, Segmented } from '../ui/fields.tsx'
 import { countOf } from '../ui/format.ts'
 import { useDebounced, useDraft } from '../ui/hooks.ts'
@@ -16,7 +17,6 @@ import { useText } from '../ui/text.ts'
 import { text as workerText } from '../workers/locales.ts'
 import { addWorker } from '../workers/worker-dialogs.tsx'
 import css from './board.module.css'
-import { Dragging } from './Dragging.tsx'
 import { ActiveFilters, FilterMenu } from './FilterMenu.tsx'
 import { toSearch, useFilters } from './filters.ts'
 import { LaneView } from './LaneView.tsx'
@@ -119,13 +119,19 @@ function Lanes({ workers }: { workers: WorkerView[] }) {
     )
   }
   return (
-    <Dragging lanes={lanes}>
+    <>
       {/* The other grouping starts at its first lane, however far this one was scrolled. */}
       <div key={grouping} className={css.lanes} onKeyDown={({ key }) => key === 'Escape' && clearSelection()}>
         {lanes.map((lane, index) => (
           <LaneView key={lane.id} lane={lane} leading={index < LEADING_LANES} />
         ))}
       </div>
-    </Dragging>
+      <DraggingOnceLoaded lanes={lanes} />
+    </>
   )
+}
+
+function DraggingOnceLoaded({ lanes }: { lanes: Lane[] }) {
+  const Dragging = useRestOnceLoaded()?.Dragging
+  return Dragging && <Dragging lanes={lanes} />
 }

@@ -1,4 +1,3 @@
-import { useDraggable } from '@dnd-kit/react'
 import { Ellipsis, Link2, MessageSquare, Play } from 'lucide-react'
 import { memo, useEffect, useMemo, useRef, type KeyboardEvent, type MouseEvent, type ReactNode } from 'react'
 import type { Card } from '../../src-host/contract/task.ts'
@@ -15,6 +14,7 @@ import { Menu } from '../ui/Menu.tsx'
 import { useText } from '../ui/text.ts'
 import { useAction } from '../ui/toasts.tsx'
 import css from './card.module.css'
+import { useDragPart } from './drag-parts.ts'
 import type { Lane } from './lanes.ts'
 import { text } from './locales.ts'
 import { select, toggleSelected, useSelection } from './selection.ts'
@@ -39,9 +39,9 @@ interface BoardCardProps {
 
 export const BoardCard = memo(function BoardCard({ card, lane, siblings }: BoardCardProps) {
   const t = useText(text)
-  const data = useMemo(() => ({ card, lane }), [card, lane])
+  const element = useRef<HTMLElement>(null)
   const title = useRef<HTMLButtonElement>(null)
-  const { ref } = useDraggable({ id: `${lane.id}:${card.id}`, data, handle: title })
+  useDragPart(useMemo(() => ({ card, lane, element, handle: title }), [card, lane]))
   const open = useNavigation(({ task }) => task === card.id)
   const state = useDrag(({ drag }) => {
     if (drag?.card.id !== card.id) return undefined
@@ -65,7 +65,7 @@ export const BoardCard = memo(function BoardCard({ card, lane, siblings }: Board
   }
   return (
     <article
-      ref={ref}
+      ref={element}
       className={css.card}
       aria-label={`#${card.id} ${card.title}`}
       data-card={card.id}

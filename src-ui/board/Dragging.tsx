@@ -6,20 +6,21 @@ import {
   type DragDropManager,
 } from '@dnd-kit/dom'
 import { DragDropProvider } from '@dnd-kit/react'
-import { useEffect, useRef, useState, type ReactNode } from 'react'
+import { useEffect, useRef, useState } from 'react'
 import type { Card } from '../../src-host/contract/task.ts'
 import { holdLayout } from '../api/live.ts'
 import { useSquadName } from '../api/queries.ts'
 import { useCompact } from '../shell/navigation.ts'
 import { Announcement } from '../ui/marks.tsx'
-import { requiredContext } from '../ui/required-context.ts'
 import { useText } from '../ui/text.ts'
 import { DRAG_HELP_ID } from './Card.tsx'
+import { laneCards } from './drag-parts.ts'
+import { DragParts } from './DragParts.tsx'
 import { anchorAfter, type Lane } from './lanes.ts'
 import { LiftedCard } from './LiftedCard.tsx'
 import { text } from './locales.ts'
 import { useLaneName, useMove } from './moves.ts'
-import { indexOfSpot, spotAfterKey, spotAtHeight, type LaneCards } from './spots.ts'
+import { indexOfSpot, spotAfterKey, spotAtHeight } from './spots.ts'
 import { isSameSpot, useDrag, type Drag, type Spot } from './state.ts'
 
 const { Delay, Distance } = PointerActivationConstraints
@@ -45,16 +46,13 @@ const SENSORS = [
 // cursor and for text selection restyle every element of DSH's page, at the start of a drag and again at its end.
 const PLUGINS = [AutoScroller]
 
-export const [LaneCardsProvider, useLaneCards] = requiredContext<LaneCards>('lane cards')
-
-/** Lets the cards inside be dragged between `lanes`. Live updates wait until the drop. */
-export function Dragging({ lanes, children }: { lanes: Lane[]; children: ReactNode }) {
+/** Lets the board's cards be dragged between `lanes`. Live updates wait until the drop. */
+export function Dragging({ lanes }: { lanes: Lane[] }) {
   const t = useText(text)
   const squad = useSquadName()
   const stacked = useCompact()
   const move = useMove()
   const laneName = useLaneName()
-  const [cards] = useState<LaneCards>(() => new Map())
   const [announcement, announce] = useState('')
   const active = useRef<AbortController | undefined>(undefined)
   useEffect(() => () => active.current?.abort(), [])
@@ -65,21 +63,21 @@ export function Dragging({ lanes, children }: { lanes: Lane[]; children: ReactNo
     const to = choose(drag)
     if (isSameSpot(to, drag.to)) return
     useDrag.setState({ drag: { ...drag, to } })
-    if (to && drag.byKeyboard) announce(t.over(laneName(to.lane), indexOfSpot(to, drag, cards) + 1))
+    if (to && drag.byKeyboard) announce(t.over(laneName(to.lane), indexOfSpot(to, drag, laneCards()) + 1))
   }
 
   function followPointer({ dragOperation: { target, position } }: DragDropManager, y = position.current.y): void {
     const lane = lanes.find(({ id }) => id === target?.id)
     aimAt((drag) => {
       if (drag.byKeyboard) return drag.to
-      return lane && target?.element ? spotAtHeight(lane, target.element, y, drag, cards) : null
+      return lane && target?.element ? spotAtHeight(lane, target.element, y, drag, laneCards()) : null
     })
   }
 
   function start(manager: DragDropManager): void {
     const { source, activatorEvent } = manager.dragOperation
     const { card, lane } = (source?.data ?? {}) as { card: Card; lane: Lane }
-    const from = { lane, before: anchorAfter(card, lane, cards.get(lane.id) ?? []) }
+    const from = { lane, before: anchorAfter(card, lane, laneCards().get(lane.id) ?? []) }
     active.current = new AbortController()
     const { signal } = active.current
     signal.addEventListener('abort', holdLayout(squad))
@@ -108,11 +106,11 @@ export function Dragging({ lanes, children }: { lanes: Lane[]; children: ReactNo
         const { by, to } = event
         if (!useDrag.getState().drag?.byKeyboard) return followPointer(manager, to?.y)
         event.preventDefault()
-        if (by) aimAt((drag) => spotAfterKey(by, lanes, drag, cards, stacked))
+        if (by) aimAt((drag) => spotAfterKey(by, lanes, drag, laneCards(), stacked))
       }}
       onDragEnd={({ canceled }) => end(canceled)}
     >
-      <LaneCardsProvider value={cards}>{children}</LaneCardsProvider>
+      <DragParts />
       <LiftedCard />
       <p id={DRAG_HELP_ID} hidden>
         {t.dragHelp}

@@ -1,6 +1,5 @@
-import { useDroppable } from '@dnd-kit/react'
 import { Ban, ChevronDown, ChevronRight } from 'lucide-react'
-import { memo, useEffect, useMemo, useState } from 'react'
+import { memo, useMemo, useState } from 'react'
 import type { StatusCounts } from '../../src-host/contract/task.ts'
 import { useCards } from '../api/board.ts'
 import { HELD_STATUSES } from '../task/held.ts'
@@ -12,7 +11,7 @@ import { useText } from '../ui/text.ts'
 import { WorkerHeading } from '../workers/WorkerHeading.tsx'
 import css from './board.module.css'
 import { CardList } from './CardList.tsx'
-import { useLaneCards } from './Dragging.tsx'
+import { useDragPart } from './drag-parts.ts'
 import { filterOf, FOLDED_STATUSES, inLaneOrder, type Lane } from './lanes.ts'
 import { text } from './locales.ts'
 import { useLaneName, useRefusalText, useSearch } from './moves.ts'
@@ -30,7 +29,6 @@ export const LaneView = memo(function LaneView({ lane, leading }: { lane: Lane; 
   )
 
   const [element, setElement] = useState<HTMLElement | null>(null)
-  useDroppable({ id: lane.id, element })
   const filter = filterOf(lane, search)
   const query = useCards(filter, useOnScreen(element, leading) || slotBefore !== undefined)
   const { cards: loaded, counts } = query.data ?? {}
@@ -40,12 +38,7 @@ export const LaneView = memo(function LaneView({ lane, leading }: { lane: Lane; 
   const heldCards = useCards({ ...filter, statuses: HELD_STATUSES }, heldIsUnread).data?.cards
   const held = heldIsUnread ? heldCards?.find(({ id }) => id === heldId) : undefined
   const cards = useMemo(() => inLaneOrder([...(held ? [held] : []), ...(loaded ?? [])], lane), [held, loaded, lane])
-
-  const laneCards = useLaneCards()
-  useEffect(() => {
-    laneCards.set(lane.id, cards)
-    return () => void laneCards.delete(lane.id)
-  }, [laneCards, lane.id, cards])
+  useDragPart(useMemo(() => ({ lane, cards, element }), [lane, cards, element]))
 
   const empty = loaded?.length === 0 && !query.hasNextPage
   const slim = 'worker' in lane && !lane.worker && empty && counts && countOf(counts) === 0

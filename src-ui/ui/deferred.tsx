@@ -37,6 +37,9 @@ export function useRest(): Rest | undefined {
   return data
 }
 
+/** For what a view can do without. It starts no fetch, and a failure only leaves it undefined. */
+export const useRestOnceLoaded = (): Rest | undefined => useQuery({ ...restQuery, enabled: false }).data
+
 type ComponentName = { [Name in keyof Rest]: Rest[Name] extends (props: never) => ReactNode ? Name : never }[keyof Rest]
 
 /** Stands in for a component, and shows `fallback` until it has arrived. */
