@@ -38,7 +38,7 @@ export function configurationPage(): string {
     blocks('## Settings', SETTINGS, table(['Setting', 'Type', 'Default', 'Meaning'], settings)),
     blocks(
       '## Limits',
-      'Input past a limit is refused whole; a page is cut short instead. "Text" is a description, persona or report, measured in UTF-8.',
+      'Input past a limit is refused whole; a page is cut short instead. "Text" is a description, persona or report, measured in UTF-8. "List items" are the dependencies, scopes, labels, criteria and checks of all the tasks in one call, import or plan.',
       table(['What', 'At most'], limits),
     ),
     blocks('## The launcher', `\`\`\`text\n${USAGE}\n\`\`\``),

@@ -9,9 +9,11 @@ import { getTask } from './tasks.ts'
 
 const PREREQUISITES_SHOWN = 8
 
-export function toCards(view: View, tasks: readonly Task[]): Card[] {
+export const toCards = (view: View, tasks: readonly Task[]): Card[] => eachCard(view, tasks).toArray()
+
+export function eachCard(view: View, tasks: readonly Task[]): IteratorObject<Card> {
   const floor = new Floor(view)
-  return tasks.map((task) => {
+  return tasks.values().map((task) => {
     const prerequisites = prerequisiteIds(view, task.id)
     const card: Card = {
       id: task.id,

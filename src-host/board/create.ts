@@ -11,8 +11,8 @@ import { recordEach, updateSquad } from '../engine/writes.ts'
 import { resolveProject } from '../roster/projects.ts'
 import { getWorker, openWorkers, refuseOtherProject } from '../roster/workers.ts'
 import type { Task } from '../store/rows.ts'
+import { refuseCycles } from './cycles.ts'
 import { reviewDeadEnds } from './dead-ends.ts'
-import { refuseCycles } from './dependencies.ts'
 import { describeCreated } from './describe.ts'
 import { labelList, priority, rankOf, setLabels } from './marks.ts'
 import { findStatuses, idIn, isFinished, lastPosition, type Standing } from './tasks.ts'
@@ -51,10 +51,10 @@ export const taskCreate = defineCommand({
   callers: ['orchestrator', 'person'],
   input: z.strictObject({
     tasks: input
-      .listOf(NewTask, LIMITS.tasksPerCall)
+      .listOfTasks(NewTask, LIMITS.tasksPerCall)
       .refine((tasks) => tasks.length > 0, 'must hold at least one task'),
   }),
-  readAhead: (view, { tasks }) => void findNamed(view, tasks),
+  readAhead: (core, { tasks }, squadId) => void findNamed(core.view(squadId()), tasks),
   run(tx, { tasks: drafts }) {
     const tasks = createTasks(tx, drafts)
     refuseTwins(tx, tasks, drafts)
@@ -74,7 +74,8 @@ function findNamed(view: View, drafts: readonly NewTask[]) {
   )
 }
 
-export function createTasks(tx: Tx, drafts: readonly NewTask[]): Task[] {
+/** With `namesNewIds`, a draft may wait for another by the id that it will get. A model could only guess that. */
+export function createTasks(tx: Tx, drafts: readonly NewTask[], { namesNewIds = false } = {}): Task[] {
   const firstId = tx.squad.last_task_id + 1
   if (tx.squad.last_task_id + drafts.length > LIMITS.tasksPerSquad) {
     throw new SquadError('limit_reached', `A squad holds at most ${LIMITS.tasksPerSquad} tasks. Start a new squad.`)
@@ -82,6 +83,8 @@ export function createTasks(tx: Tx, drafts: readonly NewTask[]): Task[] {
   const label = (id: number) => JSON.stringify(drafts[id - firstId]?.key ?? drafts[id - firstId]?.title)
   const onBoard = findNamed(tx, drafts)
   const keys = indexKeys(drafts, firstId, onBoard)
+  if (namesNewIds)
+    drafts.forEach(({ status = 'todo' }, index) => keys.set(String(firstId + index), { id: firstId + index, status }))
   const prerequisites = drafts.map(({ blocked_by = [] }, index) =>
     blocked_by.map(
       (ref) => keys.get(String(ref).toLowerCase()) ?? onBoard.get(ref) ?? refuseUnknown(ref, label(firstId + index)),

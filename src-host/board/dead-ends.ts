@@ -7,7 +7,7 @@ import { notify } from '../orchestrator/notices.ts'
 import { findWorker } from '../roster/workers.ts'
 import type { Task } from '../store/rows.ts'
 import { amendTask, cancelTask, requeueTask } from './actions.ts'
-import { dependentsOf, prerequisitesOf } from './dependencies.ts'
+import { cancelledPrerequisites, waitingFor } from './dependencies.ts'
 import { sweep } from './sweep.ts'
 import { getTask, isFinished, updateTask } from './tasks.ts'
 
@@ -39,7 +39,7 @@ export const taskFailed = kind('task_failed', true)
 export const prerequisiteCancelled = kind('prerequisite_cancelled', false)
 
 function isAwaited(tx: Tx, task: Task): boolean {
-  return dependentsOf(tx, task.id, { waiting: true, limit: 1 }).length > 0
+  return waitingFor(tx, task.id, 1).length > 0
 }
 
 function reviewCancelled(tx: Tx, task: Task): void {
@@ -94,7 +94,7 @@ export function followStatus(tx: Tx, task: Task, previous: TaskStatus): void {
   reviewCancelled(tx, task)
   if (task.status === 'todo' || task.status === 'backlog') reviewAssignee(tx, task)
   if (isFinished(task) === isFinished({ status: previous })) return
-  if (task.unmet > 0) for (const prerequisite of prerequisitesOf(tx, task.id)) reviewCancelled(tx, prerequisite)
+  if (task.unmet > 0) for (const prerequisite of cancelledPrerequisites(tx, task.id)) reviewCancelled(tx, prerequisite)
 }
 
 /** A task that comes back must not wait for a worker that has since been closed, or replaced under another spelling. */

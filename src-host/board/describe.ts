@@ -5,7 +5,7 @@ import { clip, fitting, lines, listed, taskList, who } from '../engine/text.ts'
 import type { View } from '../engine/types.ts'
 import { findProject } from '../roster/projects.ts'
 import { cardOf, toCards } from './cards.ts'
-import { dependentsOf } from './dependencies.ts'
+import { waitingFor } from './dependencies.ts'
 import { getTask, scopesOf } from './tasks.ts'
 
 // The board in words, for a model.
@@ -72,11 +72,11 @@ export function describeCounts(counts: StatusCounts): string {
 
 export function describeUpdated(view: View, taskId: number): string {
   const card = cardOf(view, taskId)
-  const stranded = card.status === 'cancelled' ? dependentsOf(view, taskId, { waiting: true, limit: 100 }) : []
+  const stranded = card.status === 'cancelled' ? waitingFor(view, taskId, 100) : []
   return lines(
     `${describeCard(card)}, revision ${card.revision}.`,
     stranded.length > 0 &&
-      `${taskList(stranded.map(({ id }) => id))} still wait for it and can't start. Edit their blocked_by or cancel them.`,
+      `${taskList(stranded)} still wait for it and can't start. Edit their blocked_by or cancel them.`,
   )
 }
 

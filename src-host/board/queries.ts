@@ -1,14 +1,14 @@
 import { z } from 'zod'
 import * as input from '../contract/inputs.ts'
 import { LIMITS } from '../contract/limits.ts'
-import { TASK_STATUSES, type BoardPage, type TaskDetail, type TaskLink } from '../contract/task.ts'
+import { TASK_STATUSES, type BoardPage, type Card, type TaskDetail, type TaskLink } from '../contract/task.ts'
 import { attemptHistory } from '../dispatch/attempts.ts'
 import { defineQuery } from '../engine/define.ts'
 import { fitting } from '../engine/text.ts'
 import type { View } from '../engine/types.ts'
 import { assigneeNamed, UNASSIGNED } from '../roster/workers.ts'
 import type { Task } from '../store/rows.ts'
-import { cardOf, toCards } from './cards.ts'
+import { cardOf, eachCard } from './cards.ts'
 import { dependentsOf, prerequisitesOf } from './dependencies.ts'
 import { findTasks, sievesFor } from './filters.ts'
 import { label, priority } from './marks.ts'
@@ -16,6 +16,8 @@ import { untilIndexed } from './search.ts'
 import { countTasks, getTask, scopesOf, textsOf } from './tasks.ts'
 
 const PAGE_BYTES = 48_000
+/** A card takes as long to make as its task has prerequisites. */
+const PAGE_LINKS = 10_000
 
 export const cursor = z.string().regex(/^-?\d+(\.\d+)?(e-?\d+)?$/, 'must be the next_cursor of the page before')
 
@@ -45,13 +47,23 @@ const BoardFilter = z.strictObject({
   cursor: cursor.optional(),
 })
 
+function pageOf(view: View, tasks: Task[]): Card[] {
+  const cards: Card[] = []
+  let links = 0
+  for (const card of eachCard(view, tasks)) {
+    cards.push(card)
+    if ((links += card.blocked_by_count) > PAGE_LINKS) break
+  }
+  return fitting(cards, PAGE_BYTES, (card) => JSON.stringify(card))
+}
+
 export function readBoard(view: View, filter: z.output<typeof BoardFilter>): BoardPage {
   const limit = Math.min(filter.limit, LIMITS.cardsPerPage)
   const assignee = filter.assignee === undefined ? undefined : assigneeNamed(view, filter.assignee)
   const after = filter.cursor ? Number(filter.cursor) : -Number.MAX_VALUE
   const lane = { statuses: [...new Set(filter.status ?? TASK_STATUSES)], assignee, archived: filter.archived ?? false }
   const { tasks, stoppedAt } = findTasks(view, lane, sievesFor(view, filter), after, limit + 1)
-  const items = fitting(toCards(view, tasks.slice(0, limit)), PAGE_BYTES, (card) => JSON.stringify(card))
+  const items = pageOf(view, tasks.slice(0, limit))
   const next = tasks.length > items.length ? items.at(-1)?.position : stoppedAt
   return { items, counts: countTasks(view, assignee), next_cursor: next === undefined ? null : String(next) }
 }
@@ -82,7 +94,7 @@ export const taskQuery = defineQuery({
       persona: task.persona,
       write_scopes: scopesOf(task),
       prerequisites: prerequisitesOf(view, task.id).map(toLink),
-      dependents: dependentsOf(view, task.id, { limit: 100 }).map(toLink),
+      dependents: dependentsOf(view, task.id, 100).map(toLink),
       attempts: attemptHistory(view, task.id),
       created_by: task.created_by,
       created_at: task.created_at,

@@ -1,4 +1,4 @@
-import { ownTurn } from '../engine/event-loop.ts'
+import { inSlices } from '../engine/slices.ts'
 import type { Effect, Tx, View } from '../engine/types.ts'
 import { indexedWords, requiredPhrases } from '../engine/words.ts'
 import { enqueue } from '../engine/writes.ts'
@@ -6,7 +6,7 @@ import { enqueue } from '../engine/writes.ts'
 // The full-text index of titles, keys and descriptions. Triggers list the tasks that it lacks, and those are indexed a
 // slice at a time, so that adding a great deal of text never holds DSH up.
 
-const SLICE = { tasks: 150, characters: 20_000 }
+const SLICE = { tasks: 150, characters: 20_000, mergedPages: 16, tasksBesideMerge: 3 }
 const LONG_TRANSACTION_MS = 5
 const LONGEST_WAIT_MS = 5_000
 /** A shorter beginning would match too many words to be quick. */
@@ -17,22 +17,34 @@ const ROWS_A_SQUAD = 2n ** 24n
 /** A task's row in the index is this plus its id, which keeps each squad's rows together. */
 const firstRow = ({ squad }: View) => BigInt(squad.id) * ROWS_A_SQUAD
 
-const isBehind = ({ db, squad }: View) => db.get('SELECT 1 FROM unindexed_tasks WHERE squad_id = ?', squad.id)
+const isBehind = ({ db, squad }: View) =>
+  db.get('SELECT 1 FROM unindexed_tasks WHERE squad_id = ?', squad.id) !== undefined
 
 export function indexSomeTasks(tx: Tx): void {
   const lane = `index:${tx.squad.id}`
   if (!isBehind(tx) || tx.db.get('SELECT 1 FROM outbox WHERE lane = ?', lane)) return
-  if (Date.now() - tx.now <= LONG_TRANSACTION_MS) indexSlice(tx)
-  if (isBehind(tx)) enqueue(tx, continueIndexing, {}, { lane })
+  const isLeft = Date.now() - tx.now > LONG_TRANSACTION_MS || indexSlice(tx)
+  if (isLeft) enqueue(tx, continueIndexing, {}, { lane })
 }
 
-function indexSlice(tx: Tx): void {
+/** Each commit adds a segment to the index, and searches slow down as those pile up. Returns whether it merged any. */
+function mergeSlice({ db }: Tx): boolean {
+  const changes = () => Number(db.value('SELECT total_changes()'))
+  const before = changes()
+  db.run(`INSERT INTO task_index (task_index, rank) VALUES ('merge', ${SLICE.mergedPages})`)
+  return changes() - before > 1
+}
+
+/** Returns whether more may be left. */
+function indexSlice(tx: Tx): boolean {
   const { db, squad } = tx
+  const hasMerged = mergeSlice(tx)
   let characters = 0
   for (const id of db.column<number>(
     'SELECT task_id FROM unindexed_tasks WHERE squad_id = ? LIMIT ?',
     squad.id,
-    SLICE.tasks,
+    // Merging must keep up, yet an edit must not wait for a long merge to end.
+    hasMerged ? SLICE.tasksBesideMerge : SLICE.tasks,
   )) {
     const text =
       db.value<string>(
@@ -45,16 +57,12 @@ function indexSlice(tx: Tx): void {
     db.run('DELETE FROM unindexed_tasks WHERE squad_id = ? AND task_id = ?', squad.id, id)
     if ((characters += text.length) > SLICE.characters) break
   }
+  return hasMerged || isBehind(tx)
 }
 
 export const continueIndexing: Effect<object> = {
   kind: 'continue_indexing',
-  async run(view) {
-    while (isBehind(view)) {
-      await ownTurn()
-      view.core.transactAhead(view.squad.id, indexSlice)
-    }
-  },
+  run: (view) => inSlices(view, indexSlice),
 }
 
 export function untilIndexed(view: View): Promise<void> {

@@ -5,6 +5,7 @@ import type { Tx, View } from '../engine/types.ts'
 import { record } from '../engine/writes.ts'
 import { remembered } from '../store/remembered.ts'
 import type { Task } from '../store/rows.ts'
+import { shiftUnmet } from './fan-out.ts'
 import { transition, type TaskEvent } from './transition.ts'
 import { isVeto, refuseIfVetoed } from './vetoes.ts'
 
@@ -101,15 +102,7 @@ export function changeStatus(tx: Tx, task: Task, event: TaskEvent, hold?: WaitRe
     vetoed: isVeto(hold) ? 1 : 0,
     hold: hold ? JSON.stringify(hold) : null,
   })
-  if ((previous === 'done') !== (status === 'done')) {
-    tx.db.run(
-      `UPDATE tasks SET unmet = unmet + ?1 WHERE squad_id = ?2
-       AND id IN (SELECT task_id FROM dependencies WHERE squad_id = ?2 AND prerequisite_id = ?3)`,
-      status === 'done' ? -1 : 1,
-      tx.squad.id,
-      task.id,
-    )
-  }
+  if ((previous === 'done') !== (status === 'done')) shiftUnmet(tx, task.id, status === 'done' ? -1 : 1)
   for (const listener of tx.core.parts('onTaskStatus')) listener(tx, task, previous)
 }
 

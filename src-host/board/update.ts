@@ -8,15 +8,16 @@ import { normalizeScopes } from '../dispatch/scopes.ts'
 import { isEligible } from '../dispatch/wait-reason.ts'
 import { defineCommand } from '../engine/define.ts'
 import { paragraphs, who } from '../engine/text.ts'
-import type { Tx } from '../engine/types.ts'
+import type { Tx, View } from '../engine/types.ts'
 import { notify } from '../orchestrator/notices.ts'
 import { getWorker, UNASSIGNED } from '../roster/workers.ts'
 import type { Task, Worker } from '../store/rows.ts'
 import { amendTask, announceChange, assignTask, cancelTask, parkTask, requeueTask, submitTask } from './actions.ts'
 import { cardOf } from './cards.ts'
 import { blockedBy, setTerms, writeScopes } from './create.ts'
+import { cycleThrough, refuseFound } from './cycles.ts'
 import { reviewDeadEnds } from './dead-ends.ts'
-import { lowestOnCycle, prerequisiteIds, refuseCycles, setPrerequisites } from './dependencies.ts'
+import { prerequisiteIds, setPrerequisites } from './dependencies.ts'
 import { describeUpdated } from './describe.ts'
 import { labelList, priority, rankOf, setLabels } from './marks.ts'
 import { getTask, textsOf, updateTask, updateTexts } from './tasks.ts'
@@ -73,6 +74,11 @@ export const taskUpdate = defineCommand({
     expected_revision: z.number().int().optional(),
     ...Fields.shape,
   }),
+  *readAhead(core, { id, blocked_by }, squadId) {
+    if (!blocked_by) return
+    const view = core.view(squadId())
+    yield* cycleThrough(view, getTask(view, id).id, idsOf(view, blocked_by))
+  },
   run(tx, { id, action: name, expected_revision, ...fields }) {
     const action: Action = ACTIONS[name]
     const stray = Object.keys(fields).find((field) => !action.takes.some((taken) => taken === field))
@@ -157,12 +163,7 @@ function edit(tx: Tx, task: Task, fields: Fields): void {
     ? JSON.stringify(normalizeScopes(task.project, fields.write_scopes))
     : task.write_scopes
   if (scopes !== task.write_scopes) refuseWhileHeld(tx, task, 'write_scopes')
-  if (fields.blocked_by)
-    relink(
-      tx,
-      task,
-      fields.blocked_by.map((ref) => getTask(tx, ref).id),
-    )
+  if (fields.blocked_by) relink(tx, task, idsOf(tx, fields.blocked_by))
   updateTexts(tx, task.id, { description })
   updateTask(tx, task, 'edited', {
     title,
@@ -174,17 +175,13 @@ function edit(tx: Tx, task: Task, fields: Fields): void {
   if (briefChanged) announceChange(tx, task, paragraphs(`It now reads: ${title}`, description))
 }
 
+const idsOf = (view: View, refs: input.TaskRef[]) => refs.map((ref) => getTask(view, ref).id)
+
 function relink(tx: Tx, task: Task, ids: number[]): void {
   const before = prerequisiteIds(tx, task.id)
-  const addsLink = ids.some((id) => !before.includes(id))
-  if (addsLink) refuseWhileHeld(tx, task, 'blocked_by')
+  if (ids.some((id) => !before.includes(id))) refuseWhileHeld(tx, task, 'blocked_by')
+  refuseFound(cycleThrough(tx, task.id, ids))
   setPrerequisites(tx, task, ids)
-  const lowest = lowestOnCycle(tx)
-  refuseCycles(
-    addsLink ? [task.id] : [],
-    (id) => (id < lowest ? [] : prerequisiteIds(tx, id)),
-    (id) => `#${id}`,
-  )
   reviewDeadEnds(tx, [...before, ...ids])
 }
 

@@ -59,10 +59,31 @@ export const jsonOf = (shape: z.ZodType) =>
   }, 'is not the JSON that Squad stores there')
 
 /** A list whose length is checked before its items, so that a huge one is refused at once. */
-export const listOf = <Item extends z.ZodType>(item: Item, most: number) =>
+export const listOf = <Item extends z.ZodType>(
+  item: Item,
+  most: number,
+  faultOf?: (items: unknown[]) => string | undefined,
+) =>
   z.preprocess((value: z.input<Item>[], context) => {
-    if (Array.isArray(value) && value.length > most) {
-      context.addIssue({ code: 'custom', message: `has ${value.length} items; the limit is ${most}` })
-    }
+    if (!Array.isArray(value)) return value
+    const message = value.length > most ? `has ${value.length} items; the limit is ${most}` : faultOf?.(value)
+    if (message) context.addIssue({ code: 'custom', message })
     return value
   }, z.array(item))
+
+/** What is wrong with the lists of these tasks taken together, if anything. */
+export function crowdingOf(tasks: readonly unknown[]): string | undefined {
+  const lists = tasks.flatMap((task) =>
+    typeof task === 'object' ? Object.values(task ?? {}).filter(Array.isArray) : [],
+  )
+  const count = lists.reduce((total, list) => total + list.length, 0)
+  if (count <= LIMITS.listItemsPerCall) return undefined
+  return `${count} dependencies, scopes, labels, criteria and checks in all; the limit is ${LIMITS.listItemsPerCall}`
+}
+
+/** `listOf`, with the tasks' own lists counted first too. */
+export const listOfTasks = <Task extends z.ZodType>(task: Task, most: number) =>
+  listOf(task, most, (tasks) => {
+    const crowding = crowdingOf(tasks)
+    return crowding && `has ${crowding}. Send fewer tasks at once, or leave out dependencies that others imply`
+  })

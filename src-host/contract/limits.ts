@@ -5,7 +5,9 @@ export const LIMITS = {
   textBytes: 100 * 1024,
   tasksPerCall: 1_000,
   /** More would hold DSH's event loop past 50 ms. */
-  statusChangesPerCall: 500,
+  statusChangesPerCall: 300,
+  /** The dependencies, scopes, labels, criteria and checks of all its tasks. Likewise. */
+  listItemsPerCall: 10_000,
   dependenciesPerTask: 1_000,
   scopesPerTask: 100,
   labelsPerTask: 20,

@@ -77,7 +77,7 @@ export const PlanFields = z
     concurrency: z.number().int().min(1).max(LIMITS.workersPerSquad).nullable(),
     timeout_minutes: z.number().int().min(1).max(525_600).nullable(),
     roles: input.listOf(PlanRole, PLAN_LIMITS.roles),
-    tasks: input.listOf(TaskDraft, PLAN_LIMITS.tasks),
+    tasks: input.listOfTasks(TaskDraft, PLAN_LIMITS.tasks),
   })
   .partial()
 export type PlanFields = z.output<typeof PlanFields>

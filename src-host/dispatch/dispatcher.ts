@@ -1,3 +1,4 @@
+import { isFanningOut } from '../board/fan-out.ts'
 import { changeStatus, getTask, updateTask } from '../board/tasks.ts'
 import type { Tx, View } from '../engine/types.ts'
 import type { Task, Worker } from '../store/rows.ts'
@@ -20,7 +21,7 @@ export function dispatch(tx: Tx): void {
   const floor = new Floor(tx)
   // This ends every transaction, and most leave nothing to start, so the floor is read only when there may be.
   for (const id of heldTasks(tx)) resumeIfAllowed(tx, floor, getTask(tx, id))
-  if (readyTasks(tx, 1).length === 0 || !hasFreeWorker(tx)) return
+  if (readyTasks(tx, 1).length === 0 || !hasFreeWorker(tx) || isFanningOut(tx)) return
   const offers = floor.workers.flatMap((worker) => {
     const task = nextTask(floor, worker)
     return task ? [{ worker, task }] : []

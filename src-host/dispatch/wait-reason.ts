@@ -1,9 +1,11 @@
 import { asksAbout } from '../asks/asks.ts'
-import { prerequisitesOf } from '../board/dependencies.ts'
+import { unmetOf } from '../board/dependencies.ts'
 import type { WaitReason } from '../contract/task.ts'
 import { isSameName } from '../engine/text.ts'
 import type { Task, Worker } from '../store/rows.ts'
 import type { Floor } from './floor.ts'
+
+const UNMET_NAMED = 8
 
 /** Whether the worker takes the task when nobody is named for it. */
 export function isEligible(task: Pick<Task, 'project' | 'persona'>, worker: Worker): boolean {
@@ -43,7 +45,8 @@ function whyNotStarted(floor: Floor, task: Task): WaitReason | undefined {
   const attempt = floor.workOn(task)?.attempt
   if (attempt?.outcome) return { code: 'handover', worker: attempt.worker }
   const isHeld = attempt !== undefined
-  if (task.unmet > 0 && !isHeld) return whyUnmet(floor, task)
+  const unmet = task.unmet > 0 && !isHeld && whyUnmet(floor, task)
+  if (unmet) return unmet
   const assignee = floor.worker(task.assignee)
   if (assignee) {
     const other = floor.workOf(assignee)
@@ -63,10 +66,11 @@ function whyNotStarted(floor: Floor, task: Task): WaitReason | undefined {
   return free && floor.reason(task, free)
 }
 
-function whyUnmet({ view }: Floor, task: Task): WaitReason {
-  const unmet = prerequisitesOf(view, task.id).filter(({ status }) => status !== 'done')
-  for (const { id, status } of unmet) {
-    if (status === 'failed' || status === 'cancelled') return { code: 'prerequisite_ended', task: id, status }
-  }
-  return { code: 'dependencies', tasks: unmet.slice(0, 8).map(({ id }) => id), count: unmet.length }
+/** Undefined for a task that a recount has yet to reach. */
+function whyUnmet({ view }: Floor, task: Task): WaitReason | undefined {
+  const unmet = unmetOf(view, task.id, UNMET_NAMED)
+  const [first] = unmet
+  if (first?.status === 'failed' || first?.status === 'cancelled')
+    return { code: 'prerequisite_ended', task: first.id, status: first.status }
+  return first && { code: 'dependencies', tasks: unmet.map(({ id }) => id), count: task.unmet }
 }

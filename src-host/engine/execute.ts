@@ -5,27 +5,47 @@ import { ownTurn, wholeTurn } from './event-loop.ts'
 import { clip, listed } from './text.ts'
 import type { Caller, Command, Tx } from './types.ts'
 
-/** A list or a text longer than this takes a millisecond to check, and ten to save. */
-const LONGEST_SHORT = { list: 50, text: 10_000 }
+/** An input of this many characters takes about a millisecond to check, and several to save. */
+const LONG_INPUT = 20_000
+/** What a field or a list's item costs, in characters. */
+const PART_LENGTH = 50
 /** After a command this long, DSH gets a turn before the answer is written. */
 const LONG_COMMAND_MS = 5
 
-/** DSH's turns between receiving a long input and running it. Later commands wait too, so a step's calls keep their order. */
+/** DSH's turns while a long command gets ready. Later commands wait too, so a step's calls keep their order. */
 let pause: Promise<void> | undefined
 
-/** Gives each step a turn of its own, and the next one to the command, which will meet any refusal again. */
-function startPause(...steps: (() => unknown)[]): void {
-  async function prepare(): Promise<void> {
-    for (const step of steps) await ownTurn().then(step)
+/** Takes the first step now. If there are more, each gets a turn of its own, and then so does the command. */
+function prepare(steps: Iterator<unknown>): void {
+  function isFinished(): boolean | undefined {
+    try {
+      return steps.next().done
+    } catch {
+      // The command will meet the same refusal.
+      return true
+    }
   }
-  const own = Promise.resolve(pause).then(prepare).then(ownTurn, ownTurn)
+  async function takeTheRest(): Promise<void> {
+    do await ownTurn()
+    while (!isFinished())
+    await ownTurn()
+  }
+  if (isFinished()) return
+  const own = Promise.resolve(pause).then(takeTheRest)
   pause = own
   void own.then(() => pause === own && (pause = undefined))
 }
 
 function isLong(input: unknown): boolean {
-  if (typeof input === 'string') return input.length > LONGEST_SHORT.text
-  return Array.isArray(input) && input.length > LONGEST_SHORT.list
+  const values = [input]
+  let length = 0
+  for (const value of values) {
+    const parts = typeof value === 'object' ? Object.values(value ?? {}) : []
+    length += typeof value === 'string' ? value.length : parts.length * PART_LENGTH
+    if (length > LONG_INPUT) return true
+    values.push(...parts)
+  }
+  return false
 }
 
 export interface Request {
@@ -61,12 +81,16 @@ export async function execute(
   let checked: unknown
   const check = () => (checked ??= checkInput(command, request))
   if (command.before) await command.before(engine.view(request.squadId()), check(), caller)
-  if (isLong(request.input) || Object.values(request.input ?? {}).some(isLong)) {
-    startPause(check, () => {
+  function* preparation(): Generator {
+    if (isLong(request.input)) {
+      yield
+      check()
+      yield
       engine.postponed.catchUp()
-      command.readAhead?.(engine.view(request.squadId()), check())
-    })
+    }
+    yield* command.readAhead?.(engine, check(), request.squadId) ?? []
   }
+  prepare(preparation())
   if (pause) await pause
   const input = check()
   const startedAt = performance.now()

@@ -100,8 +100,8 @@ export interface Command<Name extends string = string, Input extends z.ZodType =
   squadFor?(core: Core, input: z.output<Input>, caller: Caller): number
   /** Waits before the transaction starts. */
   before?(view: View, input: z.output<Input>, caller: Caller): Promise<void>
-  /** For a long input, makes `remembered` reads a turn early, which shortens the transaction. */
-  readAhead?(view: View, input: z.output<Input>): void
+  /** Makes `remembered` reads beforehand, which shortens the transaction. DSH gets a turn wherever it yields. */
+  readAhead?(core: Core, input: z.output<Input>, squadId: () => number): Generator | undefined
   run(tx: Tx, input: z.output<Input>): Output
   /** What a model reads, written after the command has settled. */
   render?(output: Output, view: View): string

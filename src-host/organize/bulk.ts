@@ -90,6 +90,14 @@ export const taskBulk = defineCommand({
         `At most ${LIMITS.statusChangesPerCall} tasks change status at once. Choose fewer.`,
       )
     }
+    const labels = [change.labels ?? [], add_labels, remove_labels].flat().length
+    if (labels * refs.length > LIMITS.listItemsPerCall) {
+      const most = Math.floor(LIMITS.listItemsPerCall / labels)
+      throw new SquadError(
+        'limit_reached',
+        `${labels} labels can change on at most ${most} tasks at once. Choose fewer.`,
+      )
+    }
     const ids = distinctIds(tx, refs)
     const earlier = snapshots(tx, ids)
     if (Object.keys(change).length > 0) for (const id of ids) applyChange(tx, id, change)

@@ -1,6 +1,5 @@
 import { z } from 'zod'
 import { parkTask } from '../board/actions.ts'
-import { dependentsOf } from '../board/dependencies.ts'
 import { positionBefore } from '../board/move.ts'
 import { getTask, updateTask, updateTexts } from '../board/tasks.ts'
 import { SquadError } from '../contract/errors.ts'
@@ -25,8 +24,12 @@ function refuseIfOvertaken(tx: Tx, { id, revision, status }: UndoStep): void {
     throw new SquadError('conflict', `#${id} has changed since (it is ${task.status}), so nothing was undone.`)
   }
   if (!status || task.status !== 'done') return
-  const started = dependentsOf(tx, id).find((other) => other.status === 'running' || other.status === 'waiting')
-  if (started) throw new SquadError('conflict', `#${started.id} has started on #${id}'s result, so nothing was undone.`)
+  // There are few of these, however many tasks wait for it.
+  const sql = `SELECT t.id FROM tasks t INDEXED BY tasks_by_status CROSS JOIN dependencies d
+    ON d.squad_id = t.squad_id AND d.task_id = t.id AND d.prerequisite_id = ?2
+    WHERE t.squad_id = ?1 AND t.status IN ('running', 'waiting')`
+  const started = tx.db.value<number>(sql, tx.squad.id, id)
+  if (started) throw new SquadError('conflict', `#${started} has started on #${id}'s result, so nothing was undone.`)
 }
 
 function undo(tx: Tx, { id, revision: _revision, position, ...change }: UndoStep): void {

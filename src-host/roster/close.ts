@@ -1,7 +1,8 @@
 import { z } from 'zod'
 import { withdrawAsks } from '../asks/asks.ts'
 import { assignTask } from '../board/actions.ts'
-import { getTask } from '../board/tasks.ts'
+import { unassignQueue } from '../board/fan-out.ts'
+import { countTasks, getTask } from '../board/tasks.ts'
 import * as input from '../contract/inputs.ts'
 import { attemptOfWorker, isStopping } from '../dispatch/attempts.ts'
 import { defineCommand } from '../engine/define.ts'
@@ -16,17 +17,11 @@ import { folderOf, getWorker, refuseIfPaused, updateWorker } from './workers.ts'
 
 /** Returns how many unfinished tasks went back to Unassigned. */
 export function closeWorker(tx: Tx, worker: Worker): number {
-  const { db, squad } = tx
   const attempt = attemptOfWorker(tx, worker.name)
   if (attempt) assignTask(tx, getTask(tx, attempt.task_id), null)
-  const queued = db.run(
-    `UPDATE tasks SET assignee = NULL, revision = revision + 1, updated_at = ?
-     WHERE squad_id = ? AND assignee = ? AND status IN ('todo', 'backlog')`,
-    tx.now,
-    squad.id,
-    worker.name,
-  )
-  db.run('DELETE FROM outbox WHERE lane = ?', chatLane(worker.session_id))
+  const { todo, backlog } = countTasks(tx, worker.name)
+  unassignQueue(tx, worker.name)
+  tx.db.run('DELETE FROM outbox WHERE lane = ?', chatLane(worker.session_id))
   updateWorker(tx, worker, 'closed', { closed_at: tx.now })
   withdrawAsks(tx, workerUnavailable, worker.name)
   withdrawNeedlessConsent(tx, worker.project)
@@ -38,7 +33,7 @@ export function closeWorker(tx: Tx, worker: Worker): number {
       { lane: chatLane(worker.session_id) },
     )
   }
-  return queued + (attempt ? 1 : 0)
+  return todo + backlog + (attempt ? 1 : 0)
 }
 
 export const archiveWorker: Effect<{ session: string; folder: string }> = {

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { withdrawAsks } from '../asks/asks.ts'
+import { finishUnassigning } from '../board/fan-out.ts'
 import { SquadError } from '../contract/errors.ts'
 import * as input from '../contract/inputs.ts'
 import { LIMITS } from '../contract/limits.ts'
@@ -105,6 +106,7 @@ export function addWorker(tx: Tx, draft: NewWorker): Worker {
   const settings = workerSettings(tx, draft)
   const mustAsk = settings.access === 'write' && needsConsent(tx, project)
   saveProject(tx, project)
+  finishUnassigning(tx, draft.name)
   tx.db.insert('workers', {
     ...settings,
     squad_id: tx.squad.id,

@@ -245,6 +245,11 @@ CREATE TABLE outbox (
 CREATE INDEX outbox_lanes ON outbox (lane, id);
 CREATE INDEX outbox_by_attempt ON outbox (attempt_id);
 `,
+  `
+-- The index would merge hundreds of pages within one commit. board/search.ts merges a few at a time instead.
+INSERT INTO task_index (task_index, rank) VALUES ('automerge', 0);
+INSERT INTO task_index (task_index, rank) VALUES ('crisismerge', 100);
+`,
 ]
 
 export function migrationsOf(features: readonly { name: string; migrations?: readonly string[] }[]): Migrations {

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { z } from 'zod'
-import { prerequisiteIds, refuseCycles } from '../board/dependencies.ts'
+import { anyCycle, refuseFound } from '../board/cycles.ts'
 import { SquadError } from '../contract/errors.ts'
 import * as input from '../contract/inputs.ts'
 import { LIMITS } from '../contract/limits.ts'
@@ -14,9 +14,10 @@ import { freeName } from '../orchestrator/start.ts'
 import { askConsent } from '../roster/consent.ts'
 import { findSquad, toSquadView } from '../roster/squads.ts'
 import { openWorkers } from '../roster/workers.ts'
+import { discardEarlierImports } from './discard.ts'
 import { unreadable } from './formats/entry.ts'
 import { addRows } from './import-rows.ts'
-import { allTables, carriedTables, headingShape, rowsOfSquad } from './tables.ts'
+import { carriedTables, headingShape } from './tables.ts'
 
 // A large file comes in parts, which fill a hidden squad. It appears only once the last part has passed its checks.
 
@@ -37,18 +38,6 @@ function hiddenSquad({ db }: Core, upload: string | undefined): number {
   return id
 }
 
-/** An import that broke off, in a closed tab or on a bad row, is cleared away by the next. */
-function discardOthers(tx: Tx): void {
-  const { db, core } = tx
-  for (const id of db.column<number>('SELECT id FROM squads WHERE importing AND id != ?', tx.squad.id)) {
-    for (const rule of allTables(core).toReversed()) {
-      const isOwned = rule.through ?? db.get("SELECT 1 FROM pragma_table_info(?) WHERE name = 'squad_id'", rule.name)
-      if (isOwned) db.run(`DELETE FROM ${rule.name} WHERE ${rowsOfSquad(rule)}`, id)
-    }
-    db.run('DELETE FROM squads WHERE id = ?', id)
-  }
-}
-
 function refuseIfIncomplete(tx: Tx): void {
   const { db, squad } = tx
   const textless = db.value<number>(
@@ -58,16 +47,7 @@ function refuseIfIncomplete(tx: Tx): void {
   if (textless !== undefined) throw unreadable(`Task #${textless} has no row in "task_texts".`)
   if (openWorkers(tx).length > LIMITS.workersPerSquad)
     throw unreadable(`A squad has at most ${LIMITS.workersPerSquad} workers.`)
-  // A cycle needs a link to a task that is not older, and most boards have none.
-  const starts = db.column<number>(
-    'SELECT task_id FROM dependencies WHERE squad_id = ? AND prerequisite_id >= task_id',
-    squad.id,
-  )
-  refuseCycles(
-    starts,
-    (id) => prerequisiteIds(tx, id),
-    (id) => `#${id}`,
-  )
+  refuseFound(anyCycle(tx))
 }
 
 function reveal(tx: Tx, heading: z.output<typeof File>['squad'], name: string | undefined): void {
@@ -99,11 +79,14 @@ export const squadImport = defineCommand({
     upload: z.string().optional(),
   }),
   squadFor: (core, { upload }) => hiddenSquad(core, upload),
+  *readAhead(core, { upload, more }) {
+    if (upload !== undefined && !more) yield* anyCycle(core.view(hiddenSquad(core, upload)))
+  },
   run(tx, { file, name, folders = {}, more, upload }) {
     if (name !== undefined && findSquad(tx.core, name) !== undefined) {
       throw new SquadError('conflict', `There is already a squad called "${name}". Choose another name.`)
     }
-    if (upload === undefined) discardOthers(tx)
+    if (upload === undefined) discardEarlierImports(tx)
     const rules = carriedTables(tx.core)
     const stray = Object.keys(file.tables).find((table) => !rules.some((rule) => rule.name === table))
     if (stray !== undefined)

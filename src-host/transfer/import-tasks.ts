@@ -1,14 +1,14 @@
 import { z } from 'zod'
 import { createTasks } from '../board/create.ts'
-import { reviewDeadEnds } from '../board/dead-ends.ts'
-import { setPrerequisites } from '../board/dependencies.ts'
 import * as input from '../contract/inputs.ts'
 import type { TaskImport } from '../contract/transfer.ts'
 import { defineCommand } from '../engine/define.ts'
+import { atOnce, type Steps } from '../engine/slices.ts'
 import { clip } from '../engine/text.ts'
-import type { Tx } from '../engine/types.ts'
+import type { View } from '../engine/types.ts'
 import { resolveProject } from '../roster/projects.ts'
-import { unreadable } from './formats/entry.ts'
+import { remembered } from '../store/remembered.ts'
+import { unreadable, type Entry } from './formats/entry.ts'
 import { decode, readEntries } from './formats/index.ts'
 import { planImport, type Plan } from './plan.ts'
 
@@ -20,20 +20,28 @@ const Source = z.strictObject({
   project: input.folder.optional().describe("Default: the assignee's, else the workers' only one"),
   include_finished: z.boolean().optional().describe('Also takes what is ticked, done or closed'),
 })
+type Source = z.output<typeof Source>
 
-function read({ text, file, encoding }: z.output<typeof Source>) {
+type Contents = Pick<TaskImport, 'format' | 'encoding'> & { entries: Entry[] }
+
+// A call's file is read and planned before its transaction, which then finds both here.
+const contents = new WeakMap<Source, Contents>()
+const planned = remembered(['tasks', 'workers', 'squads'], (_db, _squadId: number) => new WeakMap<Source, Plan>())
+
+function* read({ text, file, encoding }: Source): Steps<Contents> {
   if ((text === undefined) === (file === undefined)) throw unreadable('Pass either "text" or "file".')
   const decoded = text === undefined ? decode(Buffer.from(String(file), 'base64'), encoding) : { text, encoding: null }
-  const { format, entries } = readEntries(decoded.text)
+  const { format, entries } = yield* readEntries(decoded.text)
   if (entries.length === 0) throw unreadable('There are no tasks in it.')
   return { format, entries, encoding: decoded.encoding }
 }
 
-function addTasks(tx: Tx, { drafts, links }: Plan): number[] {
-  const tasks = createTasks(tx, drafts)
-  for (const [index, task] of tasks.entries()) if (links[index]?.length) setPrerequisites(tx, task, links[index])
-  reviewDeadEnds(tx, links.flat())
-  return tasks.map(({ id }) => id)
+function planOf(view: View, source: Source, entries: Entry[]): Plan {
+  const { project, include_finished = false } = source
+  const known = planned(view.db, view.squad.id)
+  const options = { project: project && resolveProject(view, project), includeFinished: include_finished }
+  if (!known.has(source)) known.set(source, planImport(view, entries, options))
+  return known.get(source) as Plan
 }
 
 export const taskImport = defineCommand({
@@ -41,16 +49,19 @@ export const taskImport = defineCommand({
   description:
     'Add tasks to the backlog, all or none, from a list, a markdown checklist, a CSV or the JSON of `gh issue list`. Gives `{tasks, format, encoding, skipped, dropped}`.',
   callers: ['person'],
-  // Read as part of the input, which keeps that time out of the transaction.
-  input: Source.transform((source) => ({ ...source, ...read(source) })),
-  run(tx, { format, entries, encoding, preview, project, include_finished = false }): TaskImport {
-    const plan = planImport(tx, entries, {
-      project: project && resolveProject(tx, project),
-      includeFinished: include_finished,
-    })
-    const ids = preview ? [] : addTasks(tx, plan)
+  input: Source,
+  *readAhead(core, source, squadId) {
+    const found = yield* read(source)
+    contents.set(source, found)
+    yield
+    planOf(core.view(squadId()), source, found.entries)
+  },
+  run(tx, source): TaskImport {
+    const { format, encoding, entries } = contents.get(source) ?? atOnce(read(source))
+    const plan = planOf(tx, source, entries)
+    const added = source.preview ? [] : createTasks(tx, plan.drafts, { namesNewIds: true })
     const tasks = plan.drafts.map((draft, index) => ({
-      id: ids[index],
+      id: added[index]?.id,
       key: draft.key ?? null,
       title: draft.title,
       description: clip(draft.description ?? '', 200),
@@ -58,7 +69,7 @@ export const taskImport = defineCommand({
       labels: draft.labels ?? [],
       assignee: draft.assignee ?? null,
       status: 'backlog' as const,
-      blocked_by_count: new Set(plan.links[index]).size,
+      blocked_by_count: new Set(draft.blocked_by).size,
     }))
     return { format, encoding, tasks, skipped: plan.skipped, dropped: plan.dropped }
   },

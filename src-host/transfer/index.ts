@@ -1,4 +1,5 @@
 import { defineFeature } from '../engine/define.ts'
+import { discardImports } from './discard.ts'
 import { boardExport, squadExport } from './export.ts'
 import { squadImport } from './import-squad.ts'
 import { taskImport } from './import-tasks.ts'
@@ -19,5 +20,6 @@ CREATE TABLE imported_ids (
   ],
   tables: [{ name: 'imported_ids', leftOut: 'empty except during an import' }],
   commands: [taskImport, squadImport],
+  effects: [discardImports],
   queries: [boardExport, squadExport],
 })

@@ -1,8 +1,9 @@
 import { NewTask } from '../board/create.ts'
-import { refuseCycles } from '../board/dependencies.ts'
+import { refuseCycles } from '../board/cycles.ts'
 import { label } from '../board/marks.ts'
 import { findTask, idIn } from '../board/tasks.ts'
 import { SquadError } from '../contract/errors.ts'
+import { crowdingOf } from '../contract/inputs.ts'
 import { LIMITS } from '../contract/limits.ts'
 import { PRIORITIES, type Priority } from '../contract/task.ts'
 import type { DroppedKind, SkipReason, TaskImport } from '../contract/transfer.ts'
@@ -24,9 +25,8 @@ const PRIORITY_WORDS: Record<Priority, Set<string>> = {
 const PRIORITY_OF = new Map(PRIORITIES.flatMap((name) => [...PRIORITY_WORDS[name]].map((word) => [word, name])))
 
 export interface Plan extends Pick<TaskImport, 'skipped' | 'dropped'> {
+  /** They will take the squad's next ids, and name one another by those. */
   drafts: NewTask[]
-  /** For each draft, the ids that it will wait for. The drafts will take the squad's next ids. */
-  links: number[][]
 }
 
 type Drop = (kind: DroppedKind, value: string) => undefined
@@ -45,6 +45,8 @@ export function planImport(
       `Nothing was imported. That is ${wanted.length} tasks, and one import takes at most ${LIMITS.tasksPerCall}. Import it in parts.`,
     )
   }
+  const crowding = crowdingOf(wanted)
+  if (crowding) throw new SquadError('limit_reached', `Nothing was imported. It has ${crowding}. Import it in parts.`)
   const dropped = new Map<DroppedKind, Set<string>>()
   const drop: Drop = (kind, value) => void dropped.set(kind, (dropped.get(kind) ?? new Set()).add(clip(value, 60)))
   const keys = new Set<string>()
@@ -57,8 +59,7 @@ export function planImport(
   })
   const links = link(view, wanted, entries, drop)
   return {
-    drafts,
-    links,
+    drafts: drafts.map((draft, index) => ({ ...draft, blocked_by: links[index] })),
     skipped: [...reasons].flatMap(([reason, left]) => {
       const examples = left.slice(0, EXAMPLES).map(({ title, place }) => clip(title.trim(), 80) || place)
       return reason ? [{ reason, count: left.length, examples }] : []

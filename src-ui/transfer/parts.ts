@@ -1,7 +1,7 @@
 import type { SquadFile } from '../../src-host/contract/transfer.ts'
 
 /** Small enough that DSH takes each part without a pause. */
-const PART = { rows: 400, characters: 500_000 }
+const PART = { rows: 250, characters: 500_000 }
 
 /** The file's rows, in order, a few at a time. There is always at least one part. */
 export function partsOf({ tables }: SquadFile): SquadFile['tables'][] {

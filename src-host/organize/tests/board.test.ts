@@ -66,7 +66,7 @@ test('a bulk change is all or nothing, and one undo puts everything back', async
 
   await expect(run('task_bulk', { ids: [1, 9], status: 'cancelled' })).rejects.toThrow('no task 9')
   await expect(run('task_bulk', { ids: [1], priority: 'high', archived: true })).rejects.toThrow('#1 is backlog')
-  await expect(run('task_bulk', { ids: Array(501).fill(1), status: 'cancelled' })).rejects.toThrow('At most 500')
+  await expect(run('task_bulk', { ids: Array(301).fill(1), status: 'cancelled' })).rejects.toThrow('At most 300')
   expect(await board()).toEqual(before)
 
   for (const status of ['cancelled', 'done']) {

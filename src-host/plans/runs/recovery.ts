@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { amendTask, cancelTask, parkTask, requeueTask } from '../../board/actions.ts'
-import { dependentsOf, downstreamOf } from '../../board/dependencies.ts'
+import { downstreamOf, prerequisiteIds } from '../../board/dependencies.ts'
 import { getTask, isFinished } from '../../board/tasks.ts'
 import { SquadError } from '../../contract/errors.ts'
 import * as input from '../../contract/inputs.ts'
@@ -53,10 +53,10 @@ function runEffects(view: View, run: Run, action: Recovery): RecoveryEffect[] | 
 
 /** Everything in the run that builds on the task, directly or not. */
 function builtOn(view: View, run: Run, task: Task): Task[] {
-  const inRun = new Set(tasksOf(view, run).map(({ id }) => id))
+  const links = tasksOf(view, run).flatMap((next) => prerequisiteIds(view, next.id).map((id) => ({ id, next })))
+  const byPrerequisite = Map.groupBy(links, ({ id }) => id)
   const found = new Map([[task.id, task]])
-  for (const id of found.keys())
-    for (const next of dependentsOf(view, id)) if (inRun.has(next.id)) found.set(next.id, next)
+  for (const id of found.keys()) for (const { next } of byPrerequisite.get(id) ?? []) found.set(next.id, next)
   return [...found.values()].slice(1)
 }
 

@@ -2,10 +2,14 @@ import { isUtf8 } from 'node:buffer'
 import { stripVTControlCharacters } from 'node:util'
 import { detect } from 'chardet'
 import type { ImportFormat } from '../../contract/transfer.ts'
+import type { Steps } from '../../engine/slices.ts'
 import { unreadable, type Entry } from './entry.ts'
 import { isJson, readIssues } from './issues.ts'
 import { readLines, readMarkdown } from './list.ts'
 import { findHeader, findLoneHeader, readTable, refuseUntitledTable } from './table.ts'
+
+const ENTRIES_A_TURN = 250
+const CHARACTERS_A_TURN = 500_000
 
 /** Spreadsheets save in the computer's own code page, and the file does not say which. */
 export function decode(bytes: Buffer, named: string | undefined): { text: string; encoding: string } {
@@ -32,7 +36,13 @@ function tidy(saved: string): string {
   return inner.replace(/^(?:[^\n[{*-][^\n]*\n|\n){1,3}(?=\[\s*\{\s*")/, '')
 }
 
-export function readEntries(saved: string): { format: ImportFormat; entries: Entry[] } {
+function* gather(lazy: Iterable<Entry>): Steps<Entry[]> {
+  const entries: Entry[] = []
+  for (const entry of lazy) if (entries.push(entry) % ENTRIES_A_TURN === 0) yield
+  return entries
+}
+
+export function* readEntries(saved: string): Steps<{ format: ImportFormat; entries: Entry[] }> {
   if (saved.includes('\0')) throw unreadable('This is not plain text. Save a spreadsheet as "CSV UTF-8" first.')
   if (saved.includes('\uFFFD\uFFFD')) {
     throw unreadable(
@@ -40,12 +50,14 @@ export function readEntries(saved: string): { format: ImportFormat; entries: Ent
     )
   }
   const text = tidy(saved)
-  if (isJson(text)) return { format: 'json', entries: readIssues(text) }
+  if (text.length > CHARACTERS_A_TURN) yield
+  if (isJson(text)) return { format: 'json', entries: yield* gather(readIssues(text)) }
   const header = findHeader(text)
-  if (header) return { format: 'csv', entries: readTable(text, header) }
+  if (header) return { format: 'csv', entries: yield* gather(readTable(text, header)) }
   refuseUntitledTable(text)
-  const items = readMarkdown(text)
+  const items = yield* gather(readMarkdown(text))
   if (items.some(({ isProse }) => !isProse)) return { format: 'markdown', entries: items }
   const column = findLoneHeader(text)
-  return column ? { format: 'csv', entries: readTable(text, column) } : { format: 'list', entries: readLines(text) }
+  if (column) return { format: 'csv', entries: yield* gather(readTable(text, column)) }
+  return { format: 'list', entries: readLines(text) }
 }

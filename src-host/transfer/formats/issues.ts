@@ -27,25 +27,27 @@ function parse(text: string): unknown[] {
 }
 
 /** The output of `gh issue list --json`. */
-export function readIssues(text: string): Entry[] {
-  return refuseIfTooLong(parse(text)).map((item, index) => {
-    const place = `Issue ${index + 1}`
-    if (Object(item).format === SQUAD_FILE.format)
-      throw unreadable('This file is a whole squad. Use "Import a squad" for it.')
-    const { data: issue, error } = Issue.safeParse(item)
-    if (!issue) {
-      throw unreadable(
-        `${place} has no usable "${String(error.issues[0]?.path[0] ?? 'title')}". Use gh issue list --json number,title,body,labels,state,url.`,
-      )
-    }
-    const repository = /([^/]+)\/(?:issues|pull)\/\d+$/.exec(issue.url?.slice(-200) ?? '')?.[1] ?? 'gh'
-    return {
-      place,
-      title: issue.title,
-      description: paragraphs(issue.body?.replaceAll('\r\n', '\n').trim(), issue.url),
-      key: issue.number ? `${clip(repository, 80)}-${issue.number}` : undefined,
-      isFinished: issue.closed ?? meansFinished(issue.state ?? ''),
-      labels: issue.labels ?? [],
-    }
-  })
+export function readIssues(text: string): Iterable<Entry> {
+  return refuseIfTooLong(parse(text))
+    .values()
+    .map((item, index) => {
+      const place = `Issue ${index + 1}`
+      if (Object(item).format === SQUAD_FILE.format)
+        throw unreadable('This file is a whole squad. Use "Import a squad" for it.')
+      const { data: issue, error } = Issue.safeParse(item)
+      if (!issue) {
+        throw unreadable(
+          `${place} has no usable "${String(error.issues[0]?.path[0] ?? 'title')}". Use gh issue list --json number,title,body,labels,state,url.`,
+        )
+      }
+      const repository = /([^/]+)\/(?:issues|pull)\/\d+$/.exec(issue.url?.slice(-200) ?? '')?.[1] ?? 'gh'
+      return {
+        place,
+        title: issue.title,
+        description: paragraphs(issue.body?.replaceAll('\r\n', '\n').trim(), issue.url),
+        key: issue.number ? `${clip(repository, 80)}-${issue.number}` : undefined,
+        isFinished: issue.closed ?? meansFinished(issue.state ?? ''),
+        labels: issue.labels ?? [],
+      }
+    })
 }

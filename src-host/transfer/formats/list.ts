@@ -6,20 +6,32 @@ const BOX = /^\[([ xX]?)\](?!\()\s*/
 /** Bullets as word processors and Chinese input write them, and a checkbox with no bullet or no space. */
 const TYPED_BULLET = /^([ \t]*)(?:[•◦▪‣·●][ \t]*|\d+、[ \t]*|[-*]?(?=\[[ xX]?\] ))/
 
+const LINES_AT_ONCE = 1_000
+
 // Only the block structure is read: a title stays as it was typed.
 const markdown = new MarkdownIt('commonmark', { html: false }).disable('inline')
 
+/** The top-level items and paragraphs, as the lines that each spans. A long text is parsed a stretch at a time. */
+function* blocksOf(source: string[]): Generator<{ start: number; end: number; isProse: boolean }> {
+  for (let from = 0, length = LINES_AT_ONCE; ;) {
+    const blocks = markdown.parse(source.slice(from, from + length).join('\n'), {}).flatMap(({ type, level, map }) => {
+      const isWanted = (type === 'list_item_open' && level === 1) || (type === 'paragraph_open' && level === 0)
+      return isWanted && map ? { start: from + map[0], end: from + map[1], isProse: level === 0 } : []
+    })
+    if (from + length >= source.length) return yield* blocks
+    // The last block may go on past the stretch, so the next begins with it.
+    const next = blocks.pop()?.start ?? from
+    yield* blocks
+    length = next === from ? length * 4 : LINES_AT_ONCE
+    from = next
+  }
+}
+
 /** Each top-level item is a task, and whatever is nested in it the description. Headings are passed over. */
-export function readMarkdown(typed: string): Entry[] {
+export function readMarkdown(typed: string): IteratorObject<Entry> {
   const source = dedent(linesOf(typed).map((line) => line.replace(TYPED_BULLET, '$1- ').replace('- ☐', '- [ ]')))
-  const blocks = markdown
-    .parse(source.join('\n'), {})
-    .filter(
-      ({ type, level }) => (type === 'list_item_open' && level === 1) || (type === 'paragraph_open' && level === 0),
-    )
-  return blocks.map(({ map, level }) => {
-    const [start = 0, end] = map ?? []
-    if (level === 0) return { place: `Line ${start + 1}`, title: source[start] ?? '', isProse: true }
+  return blocksOf(source).map(({ start, end, isProse }) => {
+    if (isProse) return { place: `Line ${start + 1}`, title: source[start] ?? '', isProse }
     const text = (source[start] ?? '').replace(MARKER, '')
     return {
       place: `Line ${start + 1}`,

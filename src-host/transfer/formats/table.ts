@@ -83,7 +83,7 @@ export function refuseUntitledTable(text: string): void {
   }
 }
 
-export function readTable(text: string, { delimiter, row: headerRow }: Header): Entry[] {
+export function readTable(text: string, { delimiter, row: headerRow }: Header): Iterable<Entry> {
   const { data: rows, errors } = Papa.parse<string[]>(text, { delimiter, newline: '\n', preview: MOST_ROWS + 1 })
   refuseIfTooLong(rows)
   const broken = errors.find(({ row = 0 }) => row >= headerRow)
@@ -102,7 +102,7 @@ export function readTable(text: string, { delimiter, row: headerRow }: Header): 
   const isHeaderAgain = (cells: string[]) => cells.every((cell, at) => plain(cell) === (header[at] ?? ''))
   const isRule = (cells: string[]) => delimiter === '|' && /^[\s:-]*$/.test(cells.join(''))
 
-  return rows.flatMap((cells, row): Entry[] => {
+  return rows.values().flatMap((cells, row): Entry[] => {
     if (row <= headerRow || isBlank(cells) || isHeaderAgain(cells) || isRule(cells)) return []
     const place = `Row ${row + 1}`
     if (!isBlank(cells.slice(header.length))) {

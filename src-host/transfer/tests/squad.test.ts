@@ -116,9 +116,11 @@ test("a worker follows a library persona only if this library's says the same, a
 
 test('an import that broke off is cleared away by the next', async () => {
   const { db, run, file } = await exported()
+  const { upload } = await run('squad_import', { file, more: true })
   await run('squad_import', { file, more: true })
+  await expect(run('squad_import', { file: { ...file, tables: {} }, upload })).rejects.toThrow('That import is over')
   await run('squad_import', { file })
-  expect(db.column('SELECT name FROM squads')).toEqual(['crew', 'crew-2'])
+  await expect.poll(() => db.column('SELECT name FROM squads'), { timeout: 4000 }).toEqual(['crew', 'crew-2'])
   expect(db.value('SELECT count(*) FROM tasks')).toBe(4)
 })
 

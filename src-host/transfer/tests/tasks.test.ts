@@ -154,3 +154,17 @@ test('no cell of an exported board can act as a formula, and the file imports as
     })),
   )
 })
+
+test('a long checklist gives each item whole, wherever its lines fall', async () => {
+  const nested = (index) => ['```', ...Array(index === 300 ? 2500 : index % 7).fill('- not a task'), '```']
+  const tasks = Array.from({ length: 600 }, (_, index) => ({ title: `Item ${index}`, lines: nested(index) }))
+  const text = tasks.flatMap(({ title, lines }) => [`- [ ] ${title}`, ...lines.map((line) => `  ${line}`)]).join('\n')
+  const { run, get, folder } = await openDesk()
+  const imported = await run('task_import', {
+    text: `\`\`\`\n${'- code\n'.repeat(1500)}\`\`\`\n\n${text}`,
+    project: folder,
+  })
+  expect(imported).toMatchObject({ format: 'markdown', skipped: [], tasks: tasks.map(({ title }) => ({ title })) })
+  for (const [index, { lines }] of tasks.entries())
+    expect((await get('tasks/:id', { id: index + 1 })).description).toBe(lines.join('\n'))
+})
