@@ -48,6 +48,11 @@ async function measureChain(rig: Rig, size: number): Promise<Timings> {
   const file = await squad.get<SquadFile>('export/squad.json')
   return {
     'Refuse a cycle through every task': await timeRoute(rig, () => refuseCycle(squad, size), 3),
+    'Drop 60 cards in one spot, each': await timeRoute(
+      rig,
+      (run) => squad.command('task_move', { id: size - run, before: 10 }),
+      60,
+    ),
     'Cancel a whole chain': await timeRoute(rig, () => cancelAll(squad, size), 1),
     'Import the squad, in parts': await timeRoute(rig, () => importSquad(rig, file), 1),
   }

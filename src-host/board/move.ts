@@ -9,6 +9,9 @@ import { cardOf } from './cards.ts'
 import { getTask, lastPosition, updateTask } from './tasks.ts'
 import { markDone, workerOrNobody } from './update.ts'
 
+const NARROWEST_GAP = 1e-7
+const RESTORED_GAP = 1e-3
+
 export const MOVE_TO = { backlog: parkTask, todo: requeueTask, done: markDone, cancelled: cancelTask }
 
 export const taskMove = defineCommand({
@@ -34,15 +37,23 @@ export const taskMove = defineCommand({
   },
 })
 
-export function positionBefore({ db, squad }: Tx, next: Pick<Task, 'position'>): number {
-  const previous = db.value<number | null>(
-    'SELECT max(position) FROM tasks WHERE squad_id = ? AND position < ?',
-    squad.id,
-    next.position,
-  )
+export function positionBefore(tx: Tx, next: Pick<Task, 'position'>): number {
+  const sql = 'SELECT max(position) FROM tasks WHERE squad_id = ? AND position < ?'
+  const previous = tx.db.value<number | null>(sql, tx.squad.id, next.position)
   if (previous === null || previous === undefined) return next.position - 1
-  if (next.position - previous > 1e-7) return (previous + next.position) / 2
-  // Many drops in one spot have used up the gap.
-  db.run('UPDATE tasks SET position = position + 1 WHERE squad_id = ? AND position >= ?', squad.id, next.position)
-  return next.position + 0.5
+  return next.position - previous > NARROWEST_GAP ? (previous + next.position) / 2 : makeRoomAfter(tx, previous)
+}
+
+/** Many drops in one spot have used up the gap. Spreads out as few tasks as it takes, and returns the free place. */
+function makeRoomAfter({ db, squad }: Tx, position: number): number {
+  const sql = 'SELECT id, position FROM tasks WHERE squad_id = ? AND position > ? ORDER BY position LIMIT ?'
+  for (let count = 1; ; count *= 2) {
+    const following = db.all<Pick<Task, 'id' | 'position'>>(sql, squad.id, position, count + 1)
+    const unmoved = following[count]
+    const gap = unmoved ? (unmoved.position - position) / (count + 2) : 1
+    if (gap < RESTORED_GAP) continue
+    for (const [index, { id }] of following.slice(0, count).entries())
+      db.update('tasks', { squad_id: squad.id, id }, { position: position + gap * (index + 2) })
+    return position + gap
+  }
 }

@@ -81,3 +81,19 @@ test('many edits leave the search index in a few segments', async () => {
   expect(await all('board', { q: 'wording 89' })).toMatchObject([{ id: 10 }])
   await expect.poll(() => db.value('SELECT count(DISTINCT segid) FROM task_index_idx')).toBeLessThan(16)
 })
+
+test('hundreds of drops in one spot keep their order, and move only their neighbours', async () => {
+  const { create, run, all } = await openDesk()
+  const order = (await create(many(400))).tasks.map(({ id }) => id)
+  const move = async (id, before) => {
+    await run('task_move', { id, before })
+    order.splice(order.indexOf(id), 1)
+    order.splice(order.indexOf(before), 0, id)
+  }
+  for (let id = 400; id > 300; id--) await move(id, 10)
+  for (let id = 300; id > 200; id--) await move(id, id + 1)
+  for (let id = 199; id > 150; id--) await move(id, 200)
+  const cards = await all('board')
+  expect(cards.map(({ id }) => id)).toEqual(order)
+  expect(cards.find(({ id }) => id === 100).position).toBe(100)
+})
