@@ -70,7 +70,7 @@ async function run(ctx: Context, settings: Settings, log: (error: unknown) => vo
   // DSH would unload all workers' sessions, and load Squad again, in one turn of its event loop.
   aroundReload(ctx, (reload) =>
     engine.outbox.holdDuring(async () => {
-      await engine.host.releaseAll().catch(log)
+      await engine.host.unloadWorkers().catch(log)
       await ownTurn().then(reload)
     }),
   )

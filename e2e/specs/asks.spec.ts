@@ -139,6 +139,20 @@ test("the orchestrator's own questions and permission requests are in Ask me too
   expect(await squad.asks()).toEqual([])
 })
 
+test('the question of an orchestrator that Squad itself woke outlasts a reload', async ({ dsh, model }) => {
+  const squad = await startSquad(dsh, model)
+  await squad.orchestrate(call('squad_status'))
+  await dsh.restart()
+  model.cue(squad.chat, () => call('ask_user_question', { questions: [{ id: 'day', question: 'Which day?' }] }))
+  const [id] = await squad.create({ key: 'news' })
+  await squad.command('task_update', { id, action: 'complete' })
+  const ask = await squad.untilAsk({ question: 'Which day?' })
+
+  await dsh.reloadPlugin()
+  await squad.answer(ask, 'Friday')
+  await eventually('the answer', () => model.requestsOf(squad.chat).at(-1).incoming.includes('Friday'))
+})
+
 test("a task's asks are withdrawn when it is cancelled or moved, and a late answer changes nothing", async ({
   dsh,
   model,

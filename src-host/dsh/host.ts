@@ -61,8 +61,8 @@ export interface Host {
   isReleasable(session: string): boolean
   /** Frees the memory of an idle session that Squad opened. */
   release(session: string): Promise<void>
-  /** Unloads every session that Squad opened, busy or not, each in a turn of the event loop of its own. */
-  releaseAll(): Promise<void>
+  /** Unloads every worker's session that Squad opened, busy or not, each in a turn of the event loop of its own. */
+  unloadWorkers(): Promise<void>
   /** Hides the session, and removes `emptyWorkspace` if no other session is listed under it. */
   archive(session: string, emptyWorkspace?: string): Promise<void>
   /** Takes a folder that is about to be deleted out of DSH's sidebar. Its chats are kept. */

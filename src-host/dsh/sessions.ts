@@ -70,12 +70,13 @@ async function load(
 
 type Sessions = Pick<
   Host,
-  'open' | 'attach' | 'confine' | 'isReleasable' | 'release' | 'releaseAll' | 'archive' | 'removeWorkspace'
+  'open' | 'attach' | 'confine' | 'isReleasable' | 'release' | 'unloadWorkers' | 'archive' | 'removeWorkspace'
 >
 
 /** Brings sessions into memory and into DSH's sidebar, and takes them out again. */
 export function manageSessions({ ctx, live }: Link): Sessions {
   const handles = new Map<string, AgentHandle>()
+  const ofWorkers = new WeakSet<AgentHandle>()
   /** The load or release under way for each session. */
   const changing = new Map<string, Promise<void>>()
   /** A role is made afresh whenever its agent or preset changes. */
@@ -103,6 +104,7 @@ export function manageSessions({ ctx, live }: Link): Sessions {
         try {
           const handle = live.agent(session) ? undefined : await load(ctx, session, worker)
           if (handle) handles.set(session, handle)
+          if (handle && worker) ofWorkers.add(handle)
         } catch (error) {
           // A browser may have opened it first.
           if (!live.agent(session)) throw error
@@ -120,8 +122,9 @@ export function manageSessions({ ctx, live }: Link): Sessions {
       }),
     release: (session) =>
       inTurn(session, async () => (isReleasable(session) ? handles.get(session)?.dispose() : undefined)),
-    async releaseAll() {
-      for (const session of handles.keys()) await ownTurn().then(() => unload(session))
+    async unloadWorkers() {
+      // Not an orchestrator, whose open questions would be withdrawn if Squad saw its turn end.
+      for (const [session, handle] of handles) if (ofWorkers.has(handle)) await ownTurn().then(() => unload(session))
     },
     confine(session, access) {
       const agent = live.agent(session)
