@@ -48,15 +48,18 @@ export function parkTask(tx: Tx, task: Task, reason?: WaitReason): void {
   changeStatus(tx, task, 'parked', reason ?? (stopped ? { code: 'stopped', by: tx.actor } : undefined))
 }
 
-export function cancelTask(tx: Tx, task: Task): void {
-  const wasPlanned = task.status !== 'backlog'
+export function cancelQuietly(tx: Tx, task: Task): void {
   stopWork(tx, task, 'cancelled')
   changeStatus(tx, task, 'cancelled')
-  if (wasPlanned)
-    notify(tx, {
-      text: `#${task.id} was cancelled by ${who(tx.actor)}.${tx.actor === 'person' ? " Don't redo it unless they say so." : ''}`,
-      taskId: task.id,
-    })
+}
+
+export const newsOfCancelling = ({ actor }: Tx, subject: string): string =>
+  `${subject} was cancelled by ${who(actor)}.${actor === 'person' ? " Don't redo it unless they say so." : ''}`
+
+export function cancelTask(tx: Tx, task: Task): void {
+  const wasPlanned = task.status !== 'backlog'
+  cancelQuietly(tx, task)
+  if (wasPlanned) notify(tx, { text: newsOfCancelling(tx, `#${task.id}`), taskId: task.id })
 }
 
 /** Hands work in as done. Checks, review and merging may come before it is. */

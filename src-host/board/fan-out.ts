@@ -1,6 +1,6 @@
 import { inSlices } from '../engine/slices.ts'
 import type { Effect, Tx, View } from '../engine/types.ts'
-import { enqueue } from '../engine/writes.ts'
+import { enqueue, hasRowIn } from '../engine/writes.ts'
 
 // One change can reach any number of tasks. Past a slice of them, an effect does the rest, and nothing starts meanwhile.
 
@@ -8,8 +8,7 @@ export const SLICE = 2_000
 
 const laneOf = ({ squad }: View) => `fan-out:${squad.id}`
 
-export const isFanningOut = (view: View): boolean =>
-  view.db.get('SELECT 1 FROM outbox WHERE lane = ?', laneOf(view)) !== undefined
+export const isFanningOut = (view: View): boolean => hasRowIn(view, laneOf(view))
 
 /** No event covers what the slices changed. */
 const tellPanels = ({ core, squad }: View) => core.announce({ type: 'stale', squad: squad.name })

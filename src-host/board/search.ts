@@ -1,7 +1,7 @@
 import { inSlices } from '../engine/slices.ts'
 import type { Effect, Tx, View } from '../engine/types.ts'
 import { indexedWords, requiredPhrases } from '../engine/words.ts'
-import { enqueue } from '../engine/writes.ts'
+import { enqueue, hasRowIn } from '../engine/writes.ts'
 
 // The full-text index of titles, keys and descriptions. Triggers list the tasks that it lacks, and those are indexed a
 // slice at a time, so that adding a great deal of text never holds DSH up.
@@ -22,7 +22,7 @@ const isBehind = ({ db, squad }: View) =>
 
 export function indexSomeTasks(tx: Tx): void {
   const lane = `index:${tx.squad.id}`
-  if (!isBehind(tx) || tx.db.get('SELECT 1 FROM outbox WHERE lane = ?', lane)) return
+  if (!isBehind(tx) || hasRowIn(tx, lane)) return
   const isLeft = Date.now() - tx.now > LONG_TRANSACTION_MS || indexSlice(tx)
   if (isLeft) enqueue(tx, continueIndexing, {}, { lane })
 }

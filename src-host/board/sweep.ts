@@ -2,9 +2,10 @@ import type { TaskStatus } from '../contract/task.ts'
 import { ownTurn } from '../engine/event-loop.ts'
 import { inSlices } from '../engine/slices.ts'
 import type { Effect, Tx, View } from '../engine/types.ts'
-import { enqueue } from '../engine/writes.ts'
+import { enqueue, hasRowIn } from '../engine/writes.ts'
+import { notify } from '../orchestrator/notices.ts'
 import type { Task } from '../store/rows.ts'
-import { amendTask, cancelTask } from './actions.ts'
+import { amendTask, cancelQuietly, cancelTask, newsOfCancelling } from './actions.ts'
 import { prerequisiteIds, setPrerequisites, tasksBehind } from './dependencies.ts'
 import { getTask } from './tasks.ts'
 
@@ -22,6 +23,10 @@ interface Job {
   actor: string
 }
 
+const laneOf = ({ squad }: View) => `sweep:${squad.id}`
+
+export const isSweeping = (view: View): boolean => hasRowIn(view, laneOf(view))
+
 const reachedBy = (view: View, id: number, way: Way) => tasksBehind(view, id, { directly: way === 'skip' })
 
 export function sweep(tx: Tx, task: Task, way: Way): void {
@@ -31,15 +36,16 @@ export function sweep(tx: Tx, task: Task, way: Way): void {
   // Farthest first, so that no cancellation strands a task that is about to go too.
   if (ids.length <= SLICE) return apply(tx, task, way, way === 'skip' ? ids : ids.toReversed())
   const job = { id: task.id, status: task.status, way, actor: tx.actor }
-  enqueue(tx, longSweep, job, { lane: `sweep:${tx.squad.id}` })
+  enqueue(tx, longSweep, job, { lane: laneOf(tx) })
+  if (way === 'cancel') notify(tx, { text: newsOfCancelling(tx, `Every task that waited for #${task.id}`) })
 }
 
-function apply(tx: Tx, deadEnd: Task, way: Way, ids: number[]): void {
+function apply(tx: Tx, deadEnd: Task, way: Way, ids: number[], cancel = cancelTask): void {
   for (const id of ids) {
     const task = getTask(tx, id)
     if (task.status !== 'todo' && task.status !== 'backlog') continue
     if (way === 'cancel') {
-      cancelTask(tx, task)
+      cancel(tx, task)
       continue
     }
     const others = prerequisiteIds(tx, id).filter((other) => other !== deadEnd.id)
@@ -57,7 +63,7 @@ export const longSweep: Effect<Job> = {
     await inSlices(view, (tx) => {
       const deadEnd = getTask(tx, job.id)
       if (deadEnd.status !== job.status) return false
-      apply({ ...tx, actor: job.actor }, deadEnd, job.way, ids.splice(-SLICE).toReversed())
+      apply({ ...tx, actor: job.actor }, deadEnd, job.way, ids.splice(-SLICE).toReversed(), cancelQuietly)
       return ids.length > 0
     })
   },

@@ -2,9 +2,10 @@ import { withdrawAsksOfAttempt } from '../asks/asks.ts'
 import { changeStatus } from '../board/tasks.ts'
 import type { AttemptOutcome, AttemptView, Report } from '../contract/task.ts'
 import type { Recap } from '../dsh/host.ts'
+import { ownTurn } from '../engine/event-loop.ts'
 import { clip, lines, listed } from '../engine/text.ts'
 import type { Effect, Tx, View } from '../engine/types.ts'
-import { enqueue, record } from '../engine/writes.ts'
+import { enqueue, hasRowIn, record } from '../engine/writes.ts'
 import type { Attempt, Task, Worker } from '../store/rows.ts'
 
 const LIVE = `SELECT id, task_id, project, worker, session_id, prompt_id, started_at, running_since, outcome, reminders,
@@ -120,13 +121,15 @@ export function stopSession(tx: Tx, session: string, ending?: Attempt): void {
   enqueue(tx, stopEffect, { session, ending }, { lane: stopLane(session) })
 }
 
-export function isStopping({ db }: View, session: string): boolean {
-  return db.get('SELECT 1 FROM outbox WHERE lane = ?', stopLane(session)) !== undefined
+export function isStopping(view: View, session: string): boolean {
+  return hasRowIn(view, stopLane(session))
 }
 
 export const stopEffect: Effect<{ session: string; ending?: Attempt }> = {
   kind: 'stop',
   async run({ host }, { payload: { session, ending } }) {
+    // A pause stops every worker, and DSH takes some milliseconds over each.
+    await ownTurn()
     await host.stop(session)
     if (!ending) return
     const recap = ending.prompt_id === null ? undefined : await host.recap(session, ending.prompt_id)

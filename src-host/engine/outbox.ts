@@ -11,6 +11,8 @@ const RETRY_DELAYS_MS = [250, 1_000, 4_000]
 
 type Commit = (tx: Tx) => unknown
 
+const isDiskTrouble = (error: unknown) => error instanceof SquadError && error.code === 'storage_failed'
+
 const remove = ({ db }: Tx, row: OutboxRow) => db.run('DELETE FROM outbox WHERE id = ?', row.id) > 0
 
 /** A row that a command deleted meanwhile is stale, so its result changes nothing. */
@@ -132,7 +134,7 @@ export class Outbox {
       this.schedule()
     } catch (error) {
       // A full disk passes. Any other failure would have the effect run again at every tick, for ever.
-      if (this.#closed || (error instanceof SquadError && error.code === 'storage_failed')) throw error
+      if (this.#closed || isDiskTrouble(error)) throw error
       this.#retry(effect, row, error)
     } finally {
       this.#running.delete(row.lane)
@@ -154,6 +156,8 @@ export class Outbox {
 
   #retry(effect: Effect, row: OutboxRow, error: unknown): void {
     this.#running.delete(row.lane)
+    // It costs the row no try, as some rows must never be given up. The next tick runs it again.
+    if (isDiskTrouble(error)) return
     // A row that Squad itself held back while it ran has not failed.
     if (!isDue(this.#core.view(row.squad_id), effect, row)) return this.schedule()
     const delay = error instanceof PermanentError ? undefined : RETRY_DELAYS_MS[row.tries]

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { OutboxRow, Squad } from '../store/rows.ts'
-import type { Effect, Tx } from './types.ts'
+import type { Effect, Tx, View } from './types.ts'
 
 export interface EventSubject {
   project?: string | null
@@ -47,6 +47,9 @@ export function enqueue<Payload>(tx: Tx, effect: Effect<Payload>, payload: Paylo
     payload: JSON.stringify(payload),
   })
 }
+
+export const hasRowIn = ({ db }: Pick<View, 'db'>, lane: string): boolean =>
+  db.get('SELECT 1 FROM outbox WHERE lane = ?', lane) !== undefined
 
 export function parseRow<Payload>(row: OutboxRow<string>): OutboxRow<Payload> {
   return { ...row, payload: JSON.parse(row.payload) as Payload }

@@ -1,6 +1,6 @@
 import { isOrchestratorAsking } from '../asks/escalation.ts'
 import type { Effect, Tx, View } from '../engine/types.ts'
-import { enqueue } from '../engine/writes.ts'
+import { enqueue, hasRowIn } from '../engine/writes.ts'
 import { progressOf } from '../orchestrator/progress.ts'
 import { isAtRest, mayWake } from '../orchestrator/wake.ts'
 import { continuationOf, needsRetry, updateContinuation } from './record.ts'
@@ -8,7 +8,7 @@ import { continuationOf, needsRetry, updateContinuation } from './record.ts'
 // An armed DSH goal prompts its session whenever that is idle, so it would spend its rounds on waiting.
 
 const goalLane = ({ squad }: View) => `goal:${squad.id}`
-const isChanging = (view: View) => view.db.get('SELECT 1 FROM outbox WHERE lane = ?', goalLane(view)) !== undefined
+const isChanging = (view: View) => hasRowIn(view, goalLane(view))
 const mustWait = (view: View) => !mayWake(view) || isOrchestratorAsking(view) || progressOf(view) !== 'drained'
 
 export function holdGoal(tx: Tx): void {

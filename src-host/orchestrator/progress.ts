@@ -1,4 +1,5 @@
 import { isFanningOut } from '../board/fan-out.ts'
+import { isSweeping } from '../board/sweep.ts'
 import { countTasks } from '../board/tasks.ts'
 import type { WaitReason } from '../contract/task.ts'
 import { readyTasks } from '../dispatch/dispatcher.ts'
@@ -27,7 +28,7 @@ export function isWakeComing(view: View): boolean {
 
 export function progressOf(view: View): Progress {
   const running = "SELECT 1 FROM tasks INDEXED BY tasks_by_status WHERE squad_id = ? AND status = 'running'"
-  if (view.db.get(running, view.squad.id) || isFanningOut(view)) return 'moving'
+  if (view.db.get(running, view.squad.id) || isFanningOut(view) || isSweeping(view)) return 'moving'
   const counts = countTasks(view)
   if (counts.review > 0 && isCheckingOrMerging(view)) return 'moving'
   const floor = new Floor(view)

@@ -6,7 +6,7 @@ import { getTask } from '../board/tasks.ts'
 import { attemptOfWorker } from '../dispatch/attempts.ts'
 import { PermanentError } from '../dsh/host.ts'
 import type { AskKind, Effect, Tx, View } from '../engine/types.ts'
-import { enqueue, updateSquad } from '../engine/writes.ts'
+import { enqueue, hasRowIn, updateSquad } from '../engine/writes.ts'
 import type { Worker } from '../store/rows.ts'
 import { closeWorker } from './close.ts'
 import { realFolder, saveProject } from './projects.ts'
@@ -118,7 +118,7 @@ export function releaseIdleWorkers(tx: Tx): void {
     const session = worker.session_id
     const isIdle =
       host.isReleasable(session) && tx.now - (host.lastActiveAt(session) ?? 0) >= core.settings.release_idle_ms
-    if (!isIdle || tx.db.get('SELECT 1 FROM outbox WHERE lane = ?', chatLane(session))) continue
+    if (!isIdle || hasRowIn(tx, chatLane(session))) continue
     const attempt = attemptOfWorker(tx, worker.name)
     if (attempt && getTask(tx, attempt.task_id).status === 'running') continue
     enqueue(tx, releaseWorker, { session }, { lane: chatLane(session) })

@@ -68,3 +68,20 @@ test('a new worker of that name inherits none of them, and keeps its own', { tim
   await world.settle()
   expect(world.rows("SELECT id FROM tasks WHERE assignee = 'ann'")).toEqual([{ id: LAST }])
 })
+
+test('a recount outlasts a disk that is too full for it', { timeout: 30_000 }, async () => {
+  const { world, pass } = await openHub({ status: 'backlog' })
+  const { db } = world.store
+  const column = db.column.bind(db)
+  const full = vi.spyOn(db, 'column').mockImplementation((sql, ...params) => {
+    if (sql.includes('SET unmet')) throw Object.assign(new Error('database or disk is full'), { errcode: 13 })
+    return column(sql, ...params)
+  })
+  await update(world, 1, 'complete')
+  const tries = () => full.mock.calls.filter(([sql]) => sql.includes('SET unmet')).length
+  await vi.waitFor(() => pass(5000).then(() => expect(tries()).toBeGreaterThan(6)), 10_000)
+  full.mockRestore()
+  await pass(5000)
+  await untilFannedOut(world)
+  expect(countsOfUnmet(world)).toEqual([{ unmet: 0 }])
+})

@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { openAsks } from '../asks/asks.ts'
 import { countTasks } from '../board/tasks.ts'
+import { CHAT, openCrew } from './crew.ts'
 import { World } from './world.ts'
 
 /** Cancels the first of 450 tasks, and answers the ask about the rest. */
@@ -42,4 +43,18 @@ test('hundreds of tasks go ahead without the one that they waited for', { timeou
     { ready: 449 },
   ])
   expect(world.errors).toEqual([])
+})
+
+test('the orchestrator hears of a long cancellation once, when it is over', { timeout: 30_000 }, async () => {
+  const { world, person, pass } = await openCrew()
+  const behind = Array.from({ length: 600 }, () => ({ title: 'Step', blocked_by: ['first'] }))
+  await person('stop', { scope: 'squad' })
+  await person('task_create', { tasks: [{ key: 'first', title: 'First' }, ...behind] })
+  await person('task_update', { id: 1, action: 'cancel' })
+  await world.run('ask_answer', { id: openAsks(world.view, 'person')[0].id, answer: 'cancel_dependents' })
+  await person('resume')
+  const { log } = world.host.sessions.get(CHAT)
+  await vi.waitFor(() => pass(0).then(() => expect(log).toHaveLength(1)), 20_000)
+  expect(log[0].text).toContain('The board has drained: 601 cancelled.')
+  expect(log[0].text).toContain("Every task that waited for #1 was cancelled by the person. Don't redo it")
 })

@@ -10,6 +10,7 @@ import { SquadError } from '../contract/errors.ts'
 import { Settings } from '../contract/settings.ts'
 import { dispatch } from '../dispatch/index.ts'
 import { Engine } from '../engine/engine.ts'
+import { ownTurn } from '../engine/event-loop.ts'
 import { execute } from '../engine/execute.ts'
 import { FEATURES } from '../features.ts'
 import { listenerFor } from '../listener.ts'
@@ -85,7 +86,7 @@ export class World {
 
   /** Lets Squad do all that needs nothing of DSH, without leaving it to chance when a lull comes. */
   async settle() {
-    do await nextTurn()
+    do await ownTurn().then(() => nextTurn())
     while (this.engine.postponed.catchUp())
   }
 

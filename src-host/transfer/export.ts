@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { isFanningOut } from '../board/fan-out.ts'
 import { SQUAD_FILE } from '../contract/transfer.ts'
 import { priorityOf } from '../board/marks.ts'
 import { defineQuery } from '../engine/define.ts'
@@ -105,10 +106,10 @@ export const squadExport = defineQuery({
   path: 'export/squad.json',
   description: 'The whole squad, as `squad_import` takes it.',
   input: z.strictObject({}),
-  run: (view) =>
-    download(
-      `${view.squad.name}.squad.json`,
-      'application/json',
-      fromSnapshot(view.db, (db) => squadJson(db, view)),
-    ),
+  async run(view) {
+    // The file has no outbox to finish that work.
+    await view.core.until(() => !isFanningOut(view))
+    const pieces = fromSnapshot(view.db, (db) => squadJson(db, view))
+    return download(`${view.squad.name}.squad.json`, 'application/json', pieces)
+  },
 })

@@ -1,5 +1,6 @@
 import { findAsk, withdrawAsks } from '../../asks/asks.ts'
 import { cancelTask, completeTask, parkTask, requeueTask } from '../../board/actions.ts'
+import { isFanningOut } from '../../board/fan-out.ts'
 import { taskFailed } from '../../board/dead-ends.ts'
 import { getTask, isFinished } from '../../board/tasks.ts'
 import type { RunState } from '../../contract/plans.ts'
@@ -33,7 +34,7 @@ import {
 
 /** Brings every live run in line with the board. It reads only what is stored, so it is also the recovery. */
 export function advanceRuns(tx: Tx): void {
-  if (!hasRunsOrStaff(tx)) return
+  if (!hasRunsOrStaff(tx) || isFanningOut(tx)) return
   const runs = liveRuns(tx)
   const seq = lastEventSeq(tx)
   for (const run of runs) endIfOver(tx, run)

@@ -1,6 +1,6 @@
 import { getTask, updateTask } from '../../board/tasks.ts'
 import type { Effect, Tx, View } from '../../engine/types.ts'
-import { enqueue, record } from '../../engine/writes.ts'
+import { enqueue, hasRowIn, record } from '../../engine/writes.ts'
 import type { Task } from '../../store/rows.ts'
 import { dossierOf, saveDossier, type Dossier } from '../dossier.ts'
 import { ownFileTest } from '../files.ts'
@@ -85,7 +85,7 @@ export const sweep: Effect<object> = {
 
 export function scheduleSweep(tx: Tx): void {
   const lane = `evidence:${tx.squad.id}`
-  if (recentEvidence(tx, 1).length === 0 || tx.db.get('SELECT 1 FROM outbox WHERE lane = ?', lane)) return
+  if (recentEvidence(tx, 1).length === 0 || hasRowIn(tx, lane)) return
   // With no browser open, the only reader is the orchestrator, and it reads seldom.
   enqueue(tx, sweep, {}, { lane, delayMs: SWEEP_EVERY_MS * (tx.core.isWatched() ? 1 : 3) })
 }

@@ -4,7 +4,7 @@ import * as input from '../../contract/inputs.ts'
 import { defineCommand } from '../../engine/define.ts'
 import { messageOf } from '../../engine/text.ts'
 import type { Effect, View } from '../../engine/types.ts'
-import { enqueue } from '../../engine/writes.ts'
+import { enqueue, hasRowIn } from '../../engine/writes.ts'
 import { resolveProject } from '../../roster/projects.ts'
 import { whileWanted } from '../rounds.ts'
 import { rulesOf, saveRules } from '../rules.ts'
@@ -35,10 +35,10 @@ export function defineChore<const Name extends string>(
     callers: ['person'],
     input: z.strictObject({ project: input.folder }),
     async before(view, named) {
-      const { core, db, squad } = view
+      const { core, squad } = view
       const project = resolveProject(view, named.project)
       const lane = `chore:${squad.id}:${project}`
-      const isIdle = () => !db.get('SELECT 1 FROM outbox WHERE lane = ?', lane)
+      const isIdle = () => !hasRowIn(view, lane)
       if (!rulesOf(view, project).repository) throw new SquadError('conflict', `${project} has never been isolated.`)
       if (!isIdle()) throw new SquadError('conflict', 'A merge or clean-up is under way there. Try again in a moment.')
       core.transact(squad.id, (tx) => enqueue(tx, effect, { project }, { lane }))

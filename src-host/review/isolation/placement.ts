@@ -7,7 +7,7 @@ import { perFloor } from '../../dispatch/per-floor.ts'
 import { waitReason } from '../../dispatch/wait-reason.ts'
 import { isWithin } from '../../engine/paths.ts'
 import type { AskKind, Effect, Gate, Tx, View } from '../../engine/types.ts'
-import { enqueue } from '../../engine/writes.ts'
+import { enqueue, hasRowIn } from '../../engine/writes.ts'
 import { notify } from '../../orchestrator/notices.ts'
 import { chatLane } from '../../roster/sessions.ts'
 import { renewSession } from '../../roster/upkeep.ts'
@@ -64,8 +64,7 @@ export function placeWriters(tx: Tx): void {
       const own = tx.squad.project
       const isAllowed =
         (own !== null && isWithin(own, project)) || misplaced.some(({ state }) => state !== 'needs_consent')
-      if (isAllowed && !tx.db.get('SELECT 1 FROM outbox WHERE lane = ?', lane))
-        enqueue(tx, probeProject, { project }, { lane })
+      if (isAllowed && !hasRowIn(tx, lane)) enqueue(tx, probeProject, { project }, { lane })
       continue
     }
     for (const worker of misplaced)

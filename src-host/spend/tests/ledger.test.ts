@@ -9,6 +9,7 @@ const PRICE = { provider: 'scripted', model: 'model', input: 3, output: 7, cache
 const tokens = (input, output = 0, cacheRead = 0, cacheWrite = 0) => ({ input, output, cacheRead, cacheWrite })
 
 async function settle(world) {
+  await world.settle()
   do {
     world.host.pending.shift()?.()
     await world.settle()
