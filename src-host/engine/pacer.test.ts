@@ -26,6 +26,6 @@ test('a few messages go one by one, and one that hangs holds up the next only br
 
 test('many messages go in batches, without waiting for any to end', async () => {
   const ends = offerMessages(30)
-  expect(ends).toHaveLength(12)
+  expect(ends).toHaveLength(6)
   await expect.poll(() => ends.length).toBe(30)
 })

@@ -2,7 +2,7 @@ import { Lull } from './lull.ts'
 
 /** With more lanes than this, DSH's thread is what everyone waits for, and batches use it best. */
 const FEW_LANES = 6
-const STARTS_A_LULL = 12
+const STARTS_A_LULL = 6
 /** About how long a prompt takes to become a request. One that takes longer is waiting for something else. */
 const HEAD_START_MS = 30
 

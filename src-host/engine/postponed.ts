@@ -1,9 +1,9 @@
 import { Lull } from './lull.ts'
 import type { Tx } from './types.ts'
 
-const LATE_SETTLE_MS = 50
+const LATE_SETTLE_MS = 200
 /** Those who wait for one lull all go on in one turn of the event loop, which must stay short. */
-const MOST_WAITING = 16
+const MOST_WAITING = 32
 
 type Note = (tx: Tx) => void
 
