@@ -1,3 +1,4 @@
+import { isDue } from '../engine/messages.ts'
 import { inSlices } from '../engine/slices.ts'
 import type { Effect, Tx, View } from '../engine/types.ts'
 import { enqueue, hasRowIn } from '../engine/writes.ts'
@@ -55,11 +56,8 @@ export function unassignQueue(tx: Tx, name: string): void {
 
 export const unassignRest: Effect<{ name: string }> = {
   kind: 'unassign_rest',
-  async run(view, { id, payload: { name } }) {
-    await inSlices(
-      view,
-      (tx) => tx.db.get('SELECT 1 FROM outbox WHERE id = ?', id) !== undefined && unassignSlice(tx, name),
-    )
+  async run(view, row) {
+    await inSlices(view, (tx) => isDue(tx, unassignRest, row) && unassignSlice(tx, row.payload.name))
     tellPanels(view)
   },
 }

@@ -29,10 +29,9 @@ export function indexSomeTasks(tx: Tx): void {
 
 /** Each commit adds a segment to the index, and searches slow down as those pile up. Returns whether it merged any. */
 function mergeSlice({ db }: Tx): boolean {
-  const changes = () => Number(db.value('SELECT total_changes()'))
-  const before = changes()
+  const before = db.changes()
   db.run(`INSERT INTO task_index (task_index, rank) VALUES ('merge', ${SLICE.mergedPages})`)
-  return changes() - before > 1
+  return db.changes() - before > 1
 }
 
 /** Returns whether more may be left. */

@@ -76,6 +76,11 @@ export class Db {
     return Number(this.#prepare(sql).native.run(...params).changes)
   }
 
+  /** How many rows this connection has changed since it opened. */
+  changes(): number {
+    return this.value('SELECT total_changes()') as number
+  }
+
   /** Returns the new row's id. */
   insert(table: string, values: Values): number {
     return Number(this.#prepareInsert(table, values, 1).run(...Object.values(values)).lastInsertRowid)

@@ -77,10 +77,9 @@ export class Store {
 
   commit<Result>(sync: Sync, work: () => Result): { result: Result; wrote: boolean } {
     const { db } = this
-    const changes = () => db.value<number>('SELECT total_changes()') as number
     db.set('synchronous', sync === 'now' ? 'FULL' : 'NORMAL')
-    const before = changes()
-    const [result, after] = db.transaction(() => [work(), changes()] as const)
+    const before = db.changes()
+    const [result, after] = db.transaction(() => [work(), db.changes()] as const)
     const wrote = after > before
     if (wrote && sync === 'soon') this.#log?.request()
     if (after >= this.#checkpointAt) this.#checkpointAlone(after)

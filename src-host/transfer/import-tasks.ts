@@ -3,7 +3,7 @@ import { createTasks } from '../board/create.ts'
 import * as input from '../contract/inputs.ts'
 import type { TaskImport } from '../contract/transfer.ts'
 import { defineCommand } from '../engine/define.ts'
-import { atOnce, type Steps } from '../engine/slices.ts'
+import type { Steps } from '../engine/slices.ts'
 import { clip } from '../engine/text.ts'
 import type { View } from '../engine/types.ts'
 import { resolveProject } from '../roster/projects.ts'
@@ -24,8 +24,9 @@ type Source = z.output<typeof Source>
 
 type Contents = Pick<TaskImport, 'format' | 'encoding'> & { entries: Entry[] }
 
-// A call's file is read and planned before its transaction, which then finds both here.
-const contents = new WeakMap<Source, Contents>()
+// A call's file is read and planned before its transaction, which then finds both here. So does a refusal of the
+// file, which would take as long to come to again.
+const contents = new WeakMap<Source, Contents | Error>()
 const planned = remembered(['tasks', 'workers', 'squads'], (_db, _squadId: number) => new WeakMap<Source, Plan>())
 
 function* read({ text, file, encoding }: Source): Steps<Contents> {
@@ -34,6 +35,12 @@ function* read({ text, file, encoding }: Source): Steps<Contents> {
   const { format, entries } = yield* readEntries(decoded.text)
   if (entries.length === 0) throw unreadable('There are no tasks in it.')
   return { format, entries, encoding: decoded.encoding }
+}
+
+function contentsOf(source: Source): Contents {
+  const found = contents.get(source) as Contents | Error
+  if (found instanceof Error) throw found
+  return found
 }
 
 function planOf(view: View, source: Source, entries: Entry[]): Plan {
@@ -51,13 +58,17 @@ export const taskImport = defineCommand({
   callers: ['person'],
   input: Source,
   *readAhead(core, source, squadId) {
-    const found = yield* read(source)
-    contents.set(source, found)
+    try {
+      contents.set(source, yield* read(source))
+    } catch (error) {
+      contents.set(source, error as Error)
+    }
+    const { entries } = contentsOf(source)
     yield
-    planOf(core.view(squadId()), source, found.entries)
+    planOf(core.view(squadId()), source, entries)
   },
   run(tx, source): TaskImport {
-    const { format, encoding, entries } = contents.get(source) ?? atOnce(read(source))
+    const { format, encoding, entries } = contentsOf(source)
     const plan = planOf(tx, source, entries)
     const added = source.preview ? [] : createTasks(tx, plan.drafts, { namesNewIds: true })
     const tasks = plan.drafts.map((draft, index) => ({

@@ -1,7 +1,7 @@
 import { findAsk, withdrawAsks } from '../../asks/asks.ts'
 import { cancelTask, completeTask, parkTask, requeueTask } from '../../board/actions.ts'
-import { isFanningOut } from '../../board/fan-out.ts'
 import { taskFailed } from '../../board/dead-ends.ts'
+import { isFanningOut } from '../../board/fan-out.ts'
 import { getTask, isFinished } from '../../board/tasks.ts'
 import type { RunState } from '../../contract/plans.ts'
 import type { TaskStatus } from '../../contract/task.ts'
