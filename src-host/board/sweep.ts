@@ -37,7 +37,6 @@ export function sweep(tx: Tx, task: Task, way: Way): void {
   if (ids.length <= SLICE) return apply(tx, task, way, way === 'skip' ? ids : ids.toReversed())
   const job = { id: task.id, status: task.status, way, actor: tx.actor }
   enqueue(tx, longSweep, job, { lane: laneOf(tx) })
-  if (way === 'cancel') notify(tx, { text: newsOfCancelling(tx, `Every task that waited for #${task.id}`) })
 }
 
 function apply(tx: Tx, deadEnd: Task, way: Way, ids: number[], cancel = cancelTask): void {
@@ -66,5 +65,11 @@ export const longSweep: Effect<Job> = {
       apply({ ...tx, actor: job.actor }, deadEnd, job.way, ids.splice(-SLICE).toReversed(), cancelQuietly)
       return ids.length > 0
     })
+    if (job.way === 'skip') return
+    const cutShort = `Cancelling the tasks behind #${job.id} stopped when it was reopened, so some may be cancelled. squad_task_list shows which.`
+    return (tx) => {
+      const whole = newsOfCancelling({ ...tx, actor: job.actor }, `Every task that waited for #${job.id}`)
+      notify(tx, { text: ids.length === 0 ? whole : cutShort })
+    }
   },
 }
