@@ -52,7 +52,8 @@ export async function apply(ctx: Context, config: unknown): Promise<void> {
       banner: settings.banner ?? null,
     }
   }
-  serveRoutes(ctx, createHandler({ engine, health, assets: new URL('.', import.meta.url) }))
+  const loaded = new Promise<void>((resolve) => whenLoaded(ctx, resolve))
+  serveRoutes(ctx, createHandler({ engine, health, loaded, assets: new URL('.', import.meta.url) }))
 }
 
 async function run(ctx: Context, settings: Settings, log: (error: unknown) => void): Promise<Engine> {

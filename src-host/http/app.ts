@@ -21,6 +21,8 @@ export interface HandlerOptions {
   /** Undefined when the database could not be opened. */
   engine: Engine | undefined
   health(): Health
+  /** Resolves once DSH has loaded all its plugins. */
+  loaded?: Promise<void>
   /** The folder that holds the browser's scripts. */
   assets: URL
 }
@@ -31,6 +33,7 @@ const StreamInput = z.strictObject({ after: z.coerce.number().int().min(0).optio
 export function createHandler({
   engine,
   health,
+  loaded,
   assets,
 }: HandlerOptions): (req: IncomingMessage, res: ServerResponse) => void {
   const app = new Hono<Env>().basePath('/plugin/squad')
@@ -47,6 +50,11 @@ export function createHandler({
       }),
     )
   }
+  // A panel reads everything again when its stream opens, and would keep what it saw of a half-loaded DSH.
+  app.use('events', async (_c, next) => {
+    await loaded
+    return next()
+  })
   if (engine) addSquadRoutes(app, engine)
   app.all('*', (c) => {
     if (engine) throw new SquadError('not_found', `Squad has no route ${c.req.method} ${clip(c.req.path, 100)}.`)

@@ -42,6 +42,20 @@ test('an idle stream carries only keep-alives, and stops watching once its clien
   expect(world.engine.isWatched()).toBe(false)
 })
 
+test('a stream opens only once DSH has loaded, while other routes answer', async () => {
+  const { promise: loaded, resolve } = Promise.withResolvers()
+  const handler = createHandler({ engine: world.engine, health: () => ({}), loaded, assets: new URL(import.meta.url) })
+  const arrived = once(server.removeAllListeners('request').on('request', handler), 'request')
+  const stream = fetch(`${base}/events`)
+  await arrived
+  expect((await fetch(`${base}/squads`)).status).toBe(200)
+  expect(world.engine.isWatched()).toBe(false)
+  resolve()
+  const reader = (await stream).body.pipeThrough(new TextDecoderStream()).getReader()
+  expect((await reader.read()).value).toContain('"hello"')
+  await reader.cancel()
+})
+
 test("a client that reads slowly gets every event, but only a worker's latest activity", async () => {
   const reading = Promise.withResolvers()
   const sent = []
