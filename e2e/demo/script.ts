@@ -6,10 +6,14 @@ import { orchestratorStep } from './orchestrator.ts'
 import { CHAT_ID, NOTICE, OFF_SCRIPT, REQUEST } from './story.ts'
 import { workerStep } from './worker.ts'
 
+/** What DSH gives as the result of a call that a restart cut off. Such a call may have done nothing. */
+const CUT_OFF = 'The tool call was interrupted'
+
 /** The demo's model. Each reply takes `paceMs`: half thinking, half typing. */
 export function demoScript(dsh: DshClient, paceMs: number): Script {
   return async (request) => {
-    const reply = merge(await nextStep(request, dsh))
+    const toolResults = request.toolResults.filter(({ text }) => !text.startsWith(CUT_OFF))
+    const reply = merge(await nextStep({ ...request, toolResults }, dsh))
     const words = reply.text?.split(/\s/).length ?? 1
     return { ...reply, delayMs: paceMs / 2, wordMs: Math.floor(paceMs / 2 / words) }
   }

@@ -1,4 +1,4 @@
-/** A worker's next step. It depends only on the chat so far, so a restart or a drag needs no special case. */
+/** A worker's next step. With no result to go on, as after a restart or a drag, it reads the file again. */
 import type { DshClient } from '../harness/client.ts'
 import { taskIn, textOf, toolResultsIn, type ModelRequest, type WireMessage } from '../harness/model-request.ts'
 import { call, report, say, type Reply } from '../harness/replies.ts'

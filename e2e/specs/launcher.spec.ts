@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdir, mkdtemp, readFile, rm } from 'node:fs/promises'
+import { appendFile, mkdir, mkdtemp, readFile, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { CHAT_ID, SQUAD } from '../demo/story.ts'
 import { DshClient } from '../harness/client.ts'
@@ -43,6 +43,12 @@ const items = async (dsh, route) => (await dsh.get(route, { squad: SQUAD }).catc
 const card = async (dsh, key) => (await items(dsh, 'board')).find((task) => task.key === key)
 const said = async (dsh, session) => JSON.stringify(await dsh.history(session, 'assistant/message'))
 
+/** Makes a sample test hang on its first run, so that a restart cuts off the call that runs it. */
+const HANG_ONCE = `
+import { appendFileSync, readFileSync } from 'node:fs'
+appendFileSync('runs.txt', 'run\\n')
+if (readFileSync('runs.txt', 'utf8') === 'run\\n') setTimeout(() => {}, 100_000)`
+
 // Each launch builds into the same folder.
 test.describe.configure({ mode: 'default' })
 
@@ -62,8 +68,10 @@ test('without a key, the demo fixes three projects through a drag, a restart and
   expect(consents).toHaveLength(3)
   const { id } = await card(first.dsh, 'search')
   await first.dsh.command('task_update', { id, action: 'assign', assignee: 'api-spare' })
+  await appendFile(join(home, 'demo-projects/shop-api/total.test.mjs'), HANG_ONCE)
   for (const ask of consents) await first.dsh.command('ask_answer', { id: ask.id, answer: 'allow' })
   await expect.poll(() => card(first.dsh, 'price')).toMatchObject({ status: 'waiting' })
+  await expect.poll(() => file('shop-api/runs.txt').catch(() => '')).toBe('run\n')
   expect(await first.stop('SIGINT')).toBe(0)
   await expect(first.dsh.get('health')).rejects.toThrow('fetch failed')
 
@@ -77,6 +85,7 @@ test('without a key, the demo fixes three projects through a drag, a restart and
   await page.goto(dsh.url)
   await expect(page.getByText('6 of 6 tasks are done.', { exact: true })).toHaveCount(1, { timeout: 60_000 })
   await expect(page.getByRole('listitem').getByText('Search ignores case. (api-spare)')).toBeVisible()
+  expect(await file('shop-api/runs.txt')).toBe('run\nrun\n')
   expect(await file('shop-api/total.mjs')).toContain('item.cents * item.quantity')
   expect(await file('shop-api/stock.mjs')).toContain('product.stock >= wanted')
   expect(await file('shop-api/search.mjs')).toContain('query.toLowerCase()')
