@@ -49,6 +49,8 @@ export interface CanvasProps {
 const READABLE_ZOOM = 0.7
 const MAP_FROM_TASKS = 25
 const MARGIN = 14
+/** The left margin, which holds the zoom buttons. */
+const GUTTER = 46
 
 type Content = Node<{ content: ReactNode }>
 
@@ -78,9 +80,9 @@ function Frame({ width, height }: { width: number; height: number }) {
   const across = useViewportStore((state) => state.width)
   const down = useViewportStore((state) => state.height)
   useLayoutEffect(() => {
-    const fit = Math.min((across - 2 * MARGIN) / width, (down - 2 * MARGIN) / height)
+    const fit = Math.min((across - GUTTER - MARGIN) / width, (down - 2 * MARGIN) / height)
     const zoom = Math.min(1, Math.max(READABLE_ZOOM, fit))
-    const x = Math.max(MARGIN, (across - width * zoom) / 2)
+    const x = Math.max(GUTTER, (across - width * zoom) / 2)
     void panZoom?.setViewport({ zoom, x, y: Math.max(MARGIN, (down - height * zoom) / 2) })
   }, [panZoom, across, down, width, height])
   return null
@@ -160,7 +162,7 @@ export function Canvas({ waves, links, criticalPath, labels, card, onConnect, on
       }}
     >
       {last && <Frame width={last.x + last.width} height={last.height} />}
-      <Controls showInteractive={false} orientation="horizontal" />
+      <Controls showInteractive={false} />
       {isLarge && (
         <MiniMap
           pannable
