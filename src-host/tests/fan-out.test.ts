@@ -2,6 +2,7 @@ import { expect, test, vi } from 'vitest'
 import { isFanningOut, SLICE } from '../board/fan-out.ts'
 import { countTasks } from '../board/tasks.ts'
 import { progressOf } from '../orchestrator/progress.ts'
+import { squadExport } from '../transfer/export.ts'
 import { openCrew } from './crew.ts'
 
 const LAST = SLICE * 2 + 500
@@ -31,6 +32,14 @@ test('thousands are released through a restart, and the most urgent starts first
   await untilFannedOut(world)
   expect(countsOfUnmet(world)).toEqual([{ unmet: 0 }])
   expect(started(world)).toEqual([LAST])
+})
+
+test('an export made meanwhile has the finished count', { timeout: 30_000 }, async () => {
+  const { world } = await openHub({ status: 'backlog' })
+  await update(world, 1, 'complete')
+  expect(isFanningOut(world.view)).toBe(true)
+  const { tables } = await (await squadExport.run(world.view, {})).json()
+  expect(tables.tasks.filter(({ unmet }) => unmet === 0)).toHaveLength(LAST)
 })
 
 test('nothing starts on a task that is reopened while its dependents are released', { timeout: 30_000 }, async () => {
