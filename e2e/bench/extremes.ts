@@ -1,6 +1,7 @@
 /** Single commands that reach a great many tasks. */
 import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
+import { LIMITS } from '../../src-host/contract/limits.ts'
 import type { SquadFile } from '../../src-host/contract/transfer.ts'
 import { databaseIn } from '../../src-host/store/store.ts'
 import { partsOf } from '../../src-ui/transfer/parts.ts'
@@ -84,6 +85,22 @@ async function measureHub(rig: Rig, size: number): Promise<Timings> {
   }
 }
 
+async function measureDigest(rig: Rig, size: number): Promise<Timings> {
+  const squad = await startSquad(rig.dsh, rig.model, { name: 'digest' })
+  await squad.command('stop', { scope: 'squad' })
+  await fill(squad, 'wide', 0, size)
+  const ids = Array.from({ length: size }, (_, index) => index + 1)
+  while (ids.length > 0)
+    await squad.command('task_bulk', { ids: ids.splice(0, LIMITS.statusChangesPerCall), status: 'done' })
+  const isTold = () => rig.model.requestsOf(squad.chat).some(({ incoming }) => incoming.includes('has drained'))
+  const tell = async () => {
+    await squad.command('resume')
+    await waitFor('the digest', isTold)
+    await squad.untilAtRest(squad.chat)
+  }
+  return { 'Tell the orchestrator that all have finished': await timeRoute(rig, tell, 1) }
+}
+
 export const extremes: Section = async ({ largest }) => {
   const sizes = [1000, 10_000, 100_000].filter((size) => size <= largest)
   const columns: Timings[][] = []
@@ -91,6 +108,7 @@ export const extremes: Section = async ({ largest }) => {
     columns.push([
       await withRig({}, (rig) => measureChain(rig, size)),
       await withRig({}, (rig) => measureHub(rig, size)),
+      await withRig({}, (rig) => measureDigest(rig, size)),
     ])
   return blocks(
     figures(

@@ -11,6 +11,8 @@ import { NUDGES } from './prompts.ts'
 const LOOKAHEAD = 200
 /** The first task nearly always starts, so the rest are read only when it can't. */
 const FIRST_LOOK = 1
+/** More would hold DSH's event loop too long. Delivering their prompts leads to the transaction that starts the rest. */
+export const STARTS_AT_ONCE = 50
 
 const READY = "squad_id = ? AND status = 'todo' AND unmet = 0"
 
@@ -18,9 +20,17 @@ const inStartOrder = (a: Task, b: Task) => a.priority - b.priority || a.position
 
 /** Starts everything that the gates allow: interrupted work first, then the rest by priority and board order. */
 export function dispatch(tx: Tx): void {
+  startEach(tx).take(STARTS_AT_ONCE).toArray()
+}
+
+/** Yields each task as it starts. */
+function* startEach(tx: Tx): Generator<Task> {
   const floor = new Floor(tx)
   // This ends every transaction, and most leave nothing to start, so the floor is read only when there may be.
-  for (const id of heldTasks(tx)) resumeIfAllowed(tx, floor, getTask(tx, id))
+  for (const id of heldTasks(tx)) {
+    const task = getTask(tx, id)
+    if (resumeIfAllowed(tx, floor, task)) yield task
+  }
   if (readyTasks(tx, 1).length === 0 || !hasFreeWorker(tx) || isFanningOut(tx)) return
   const offers = floor.workers.flatMap((worker) => {
     const task = nextTask(floor, worker)
@@ -29,7 +39,9 @@ export function dispatch(tx: Tx): void {
   for (const { worker } of offers.toSorted((a, b) => inStartOrder(a.task, b.task))) {
     // Each start may take the task, the files or the slot that the next worker had in view.
     const task = nextTask(floor, worker)
-    if (task) start(tx, floor, task, worker)
+    if (!task) continue
+    start(tx, floor, task, worker)
+    yield task
     if (readyTasks(tx, 1).length === 0) return
   }
 }
@@ -93,14 +105,15 @@ function start(tx: Tx, floor: Floor, task: Task, worker: Worker): void {
   floor.started({ attempt, task })
 }
 
-function resumeIfAllowed(tx: Tx, floor: Floor, task: Task): void {
+function resumeIfAllowed(tx: Tx, floor: Floor, task: Task): boolean {
   const attempt = activeAttempt(tx, task.id)
   const worker = attempt && floor.worker(attempt.worker)
-  if (!worker || task.status !== 'todo' || floor.reason(task, worker)) return
+  if (!worker || task.status !== 'todo' || floor.reason(task, worker)) return false
   changeStatus(tx, task, 'started')
   updateAttempt(tx, attempt, { running_since: tx.now })
   if (!tx.host.isBusy(attempt.session_id) && !hasPendingWork(tx, attempt)) {
     tellWorker(tx, attempt, { purpose: 'nudge', text: NUDGES.resumed(task) })
   }
   floor.started({ attempt, task })
+  return true
 }

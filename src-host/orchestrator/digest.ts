@@ -7,7 +7,7 @@ import { vetoedTasks } from '../board/vetoes.ts'
 import { clip, fitting, lines, paragraphs, quote, who } from '../engine/text.ts'
 import type { Tx, View } from '../engine/types.ts'
 import type { Ask } from '../store/rows.ts'
-import { setUnread, type Notice } from './notices.ts'
+import { MOST_RESULTS_WAITING, setUnread, type Notice } from './notices.ts'
 import { isWakeComing, progressOf } from './progress.ts'
 
 const URGENT_BYTES = 8_000
@@ -62,8 +62,8 @@ export function takeDigest(tx: Tx, carrier: string): string {
   const { db, squad } = tx
   releaseNotices(tx, carrier)
   const waiting = 'FROM notices WHERE squad_id = ? AND message_id IS NULL AND (urgent OR essential) = ?'
-  const read = (urgent: 0 | 1) =>
-    db.all<Notice>(`SELECT * ${waiting} ORDER BY id LIMIT ?`, squad.id, urgent, NOTICES_READ)
+  const read = (urgent: 0 | 1, order: string) =>
+    db.all<Notice>(`SELECT * ${waiting} ORDER BY ${order} LIMIT ?`, squad.id, urgent, NOTICES_READ)
   const total = Number(db.value(`SELECT count(*) ${waiting}`, squad.id, 0))
   const share = Math.max(150, Math.min(4_000, Math.floor(NEWS_BYTES / Math.max(total, 1)) - 120))
   const fit = (notices: Notice[], bytes: number) =>
@@ -72,8 +72,9 @@ export function takeDigest(tx: Tx, carrier: string): string {
       bytes,
       ({ text }) => text,
     )
-  const urgent = fit(read(1), URGENT_BYTES)
-  const news = fit(read(0), NEWS_BYTES)
+  const urgent = fit(read(1, 'id'), URGENT_BYTES)
+  // A result that is left out can be collected, and other news can't.
+  const news = fit(read(0, 'text IS NULL, id'), NEWS_BYTES).toSorted((a, b) => a.notice.id - b.notice.id)
 
   for (const { notice } of urgent) db.update('notices', { id: notice.id }, { message_id: carrier })
   db.run(
@@ -88,7 +89,8 @@ export function takeDigest(tx: Tx, carrier: string): string {
     headline(tx),
     ...urgent.map(({ text }) => text),
     lines(...news.map(({ text }) => text)),
-    total > news.length && `${total - news.length} more are not shown.`,
+    total > news.length &&
+      `${total < MOST_RESULTS_WAITING ? '' : 'At least '}${total - news.length} more are not shown.`,
     (isCut || total > news.length) && 'squad_collect gives the full reports, if you need them.',
     lines(...toCards(tx, vetoedTasks(tx, 5)).map(describeCard)),
     tx.core

@@ -1,6 +1,9 @@
 import type { Tx, View } from '../engine/types.ts'
 import type { Task } from '../store/rows.ts'
 
+/** A digest shows fewer than this. Further results are only marked unread, for `squad_collect`. */
+export const MOST_RESULTS_WAITING = 300
+
 /** One thing for the orchestrator to hear. With no text it stands for an ask to show, or else a task's result. */
 export interface Notice {
   id: number
@@ -36,7 +39,8 @@ export function notify(tx: Tx, notice: NewNotice): number | undefined {
 export function notifyResult(tx: Tx, task: Task): void {
   if (tx.caller.kind === 'orchestrator') return
   setUnread(tx, task.id, 1)
-  notify(tx, { taskId: task.id })
+  const sql = 'SELECT 1 FROM notices WHERE squad_id = ? AND message_id IS NULL AND urgent = 0 LIMIT 1 OFFSET ?'
+  if (!tx.db.get(sql, tx.squad.id, MOST_RESULTS_WAITING - 1)) notify(tx, { taskId: task.id })
 }
 
 export function setUnread({ db, squad }: Tx, taskId: number, unread: 0 | 1): void {

@@ -1,0 +1,48 @@
+import { expect, test } from 'vitest'
+import { countTasks } from '../board/tasks.ts'
+import { STARTS_AT_ONCE } from '../dispatch/dispatcher.ts'
+import { MOST_RESULTS_WAITING } from '../orchestrator/notices.ts'
+import { organize } from '../organize/index.ts'
+import { CHAT, openCrew } from './crew.ts'
+
+const ids = (first, length) => Array.from({ length }, (_, index) => first + index)
+
+test('a crowd of workers starts and resumes in batches, and all of them do', { timeout: 30_000 }, async () => {
+  const { world, person } = await openCrew()
+  const crowd = STARTS_AT_ONCE * 2 + 10
+  const running = () => countTasks(world.view).running
+  await person('configure', { concurrency: crowd })
+  for (const id of ids(1, crowd)) await person('spawn', { name: `w${id}` })
+  await person('stop', { scope: 'squad' })
+  await person('task_create', { tasks: ids(1, crowd + 5).map((id) => ({ title: 'Work', write_scopes: [`f${id}`] })) })
+
+  for (let round = 0; round < 2; round++) {
+    const resumed = world.run('resume', {})
+    expect(running()).toBe(STARTS_AT_ONCE)
+    await resumed
+    await expect.poll(running, { timeout: 20_000 }).toBe(crowd)
+    expect(world.rows('SELECT task_id FROM attempts').map(({ task_id }) => task_id)).toEqual(ids(1, crowd))
+    await person('stop', { scope: 'squad' })
+  }
+})
+
+test('a flood of results hides no other news, and each can still be collected', { timeout: 30_000 }, async () => {
+  const { world, person, tool, lastRead } = await openCrew()
+  world.extras.push(organize)
+  world.boot()
+  const finished = MOST_RESULTS_WAITING + 100
+  await person('stop', { scope: 'squad' })
+  await tool('task_create', { tasks: ids(0, finished + 1).map((id) => ({ title: `Work ${id}` })) })
+  for (let first = 1; first < finished; first += 100)
+    await person('task_bulk', { ids: ids(first, 100), status: 'done' })
+  await person('task_update', { id: finished + 1, action: 'cancel' })
+  expect(world.rows('SELECT 1 FROM notices WHERE text IS NULL')).toHaveLength(MOST_RESULTS_WAITING)
+
+  await person('resume')
+  const digest = lastRead(CHAT)
+  expect(digest).toMatch(`#${finished + 1} was cancelled by the person`)
+  expect(digest).toMatch(/At least \d+ more are not shown/)
+  let heard = digest
+  while (!heard.endsWith('read one again.')) heard += `\n${await tool('collect')}`
+  expect(heard.match(/^#\d+(?= Work \d+: done)/gm)).toEqual(ids(1, finished).map((id) => `#${id}`))
+})
