@@ -1,8 +1,8 @@
 import type { Tx, View } from '../engine/types.ts'
 import type { Task } from '../store/rows.ts'
 
-/** A digest shows fewer than this. Further results are only marked unread, for `squad_collect`. */
 export const MOST_RESULTS_WAITING = 300
+const MOST_NEWS_WAITING = MOST_RESULTS_WAITING * 2
 
 /** One thing for the orchestrator to hear. With no text it stands for an ask to show, or else a task's result. */
 export interface Notice {
@@ -23,9 +23,17 @@ export interface NewNotice {
   essential?: boolean
 }
 
+/** Whether so much waits that a digest would never reach this notice. Results leave room for other news. */
+function isCrowdedOut({ db, squad }: View, { text, urgent, essential }: NewNotice): boolean {
+  if (urgent || essential) return false
+  const sql = 'SELECT 1 FROM notices WHERE squad_id = ? AND message_id IS NULL AND urgent = 0 LIMIT 1 OFFSET ?'
+  return db.get(sql, squad.id, (text === undefined ? MOST_RESULTS_WAITING : MOST_NEWS_WAITING) - 1) !== undefined
+}
+
 /** The orchestrator is not told what it did itself. Returns the notice's id. */
 export function notify(tx: Tx, notice: NewNotice): number | undefined {
-  if (tx.squad.orchestrator_session === null || tx.caller.kind === 'orchestrator') return undefined
+  if (tx.squad.orchestrator_session === null || tx.caller.kind === 'orchestrator' || isCrowdedOut(tx, notice))
+    return undefined
   return tx.db.insert('notices', {
     squad_id: tx.squad.id,
     urgent: notice.urgent ? 1 : 0,
@@ -39,8 +47,7 @@ export function notify(tx: Tx, notice: NewNotice): number | undefined {
 export function notifyResult(tx: Tx, task: Task): void {
   if (tx.caller.kind === 'orchestrator') return
   setUnread(tx, task.id, 1)
-  const sql = 'SELECT 1 FROM notices WHERE squad_id = ? AND message_id IS NULL AND urgent = 0 LIMIT 1 OFFSET ?'
-  if (!tx.db.get(sql, tx.squad.id, MOST_RESULTS_WAITING - 1)) notify(tx, { taskId: task.id })
+  notify(tx, { taskId: task.id })
 }
 
 export function setUnread({ db, squad }: Tx, taskId: number, unread: 0 | 1): void {

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest'
 import { countTasks } from '../board/tasks.ts'
 import { STARTS_AT_ONCE } from '../dispatch/dispatcher.ts'
-import { MOST_RESULTS_WAITING } from '../orchestrator/notices.ts'
+import { takeDigest } from '../orchestrator/digest.ts'
+import { MOST_RESULTS_WAITING, notify } from '../orchestrator/notices.ts'
 import { organize } from '../organize/index.ts'
 import { CHAT, openCrew } from './crew.ts'
 
@@ -45,4 +46,16 @@ test('a flood of results hides no other news, and each can still be collected', 
   let heard = digest
   while (!heard.endsWith('read one again.')) heard += `\n${await tool('collect')}`
   expect(heard.match(/^#\d+(?= Work \d+: done)/gm)).toEqual(ids(1, finished).map((id) => `#${id}`))
+})
+
+test('a flood of other news is bounded too, and crowds out no decision or message', async () => {
+  const { world, person } = await openCrew()
+  await person('stop', { scope: 'squad' })
+  world.engine.transact(1, (tx) => {
+    for (const id of ids(1, 2000)) notify(tx, { text: `News ${id}` })
+    notify(tx, { text: 'Decide', urgent: true })
+    notify(tx, { text: 'Message', essential: true })
+  })
+  expect(world.rows('SELECT 1 FROM notices').length).toBeLessThan(1000)
+  expect(world.engine.transact(1, (tx) => takeDigest(tx, 'wake'))).toMatch(/Decide.*Message.*News 1\n/s)
 })
