@@ -119,6 +119,13 @@ export class Db {
     this.#pragmas.set(pragma, value)
   }
 
+  /** How many pages of the log a checkpoint would copy. */
+  pagesToCopy(): number {
+    this.#unlock()
+    const [, logged, copied] = this.#statement('PRAGMA wal_checkpoint(NOOP)').first([]) as unknown[]
+    return Number(logged) - Number(copied)
+  }
+
   checkpoint(): void {
     this.#unlock()
     this.#connection.exec('PRAGMA wal_checkpoint(PASSIVE)')

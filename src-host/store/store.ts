@@ -11,9 +11,9 @@ export type Migrations = Record<string, readonly string[]>
 /** `now` holds the thread until the commit is on disk. After `soon`, nothing may act on it before `Store.saved`. */
 export type Sync = 'now' | 'soon'
 
-const CHECKPOINT_ROWS = 5_000
-/** SQLite's own checkpoint, for when few rows have taken many pages. */
-const LONGEST_LOG_PAGES = 5_000
+const CHECKPOINT_PAGES = 1_500
+/** SQLite's own checkpoint, inside a commit. Only a log that outruns the other reaches it. */
+const LONGEST_LOG_PAGES = 10_000
 
 export const databaseIn = (folder: string) => join(folder, 'squad.db')
 
@@ -24,7 +24,7 @@ export class Store {
   readonly #migrations: Migrations
   readonly #openLog: () => LogSync
   #log: LogSync | undefined
-  #checkpointAt = CHECKPOINT_ROWS
+  #isCheckpointDue = false
 
   /** Throws, leaving the file as it is, if the database comes from a newer Squad. */
   constructor(folder: string, migrations: Migrations, syncFile?: SyncFile) {
@@ -82,7 +82,7 @@ export class Store {
     const [result, after] = db.transaction(() => [work(), db.changes()] as const)
     const wrote = after > before
     if (wrote && sync === 'soon') this.#log?.request()
-    if (after >= this.#checkpointAt) this.#checkpointAlone(after)
+    if (wrote && !this.#isCheckpointDue) void this.#checkpointAlone()
     return { result, wrote }
   }
 
@@ -121,13 +121,18 @@ export class Store {
   }
 
   /** Copying the log into the database takes as long as a large commit, so the two never share a turn. */
-  #checkpointAlone(changes: number): void {
-    this.#checkpointAt = changes + CHECKPOINT_ROWS
-    // It would hold the thread to sync the log. If it fails, the log still holds everything.
-    this.saved
-      .then(ownTurn)
-      .then(() => this.#lock.isOpen && this.db.checkpoint())
-      .catch(() => {})
+  async #checkpointAlone(): Promise<void> {
+    this.#isCheckpointDue = true
+    try {
+      if (this.db.pagesToCopy() < CHECKPOINT_PAGES) return
+      // It would hold the thread to sync the log.
+      await this.saved.then(ownTurn)
+      if (this.#lock.isOpen) this.db.checkpoint()
+    } catch {
+      // The log still holds everything.
+    } finally {
+      this.#isCheckpointDue = false
+    }
   }
 }
 
