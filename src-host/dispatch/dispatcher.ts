@@ -20,16 +20,11 @@ const inStartOrder = (a: Task, b: Task) => a.priority - b.priority || a.position
 
 /** Starts everything that the gates allow: interrupted work first, then the rest by priority and board order. */
 export function dispatch(tx: Tx): void {
-  startEach(tx).take(STARTS_AT_ONCE).toArray()
-}
-
-/** Yields each task as it starts. */
-function* startEach(tx: Tx): Generator<Task> {
   const floor = new Floor(tx)
+  let starts = 0
   // This ends every transaction, and most leave nothing to start, so the floor is read only when there may be.
   for (const id of heldTasks(tx)) {
-    const task = getTask(tx, id)
-    if (resumeIfAllowed(tx, floor, task)) yield task
+    if (resumeIfAllowed(tx, floor, getTask(tx, id)) && ++starts === STARTS_AT_ONCE) return
   }
   if (readyTasks(tx, 1).length === 0 || !hasFreeWorker(tx) || isFanningOut(tx)) return
   const offers = floor.workers.flatMap((worker) => {
@@ -41,8 +36,7 @@ function* startEach(tx: Tx): Generator<Task> {
     const task = nextTask(floor, worker)
     if (!task) continue
     start(tx, floor, task, worker)
-    yield task
-    if (readyTasks(tx, 1).length === 0) return
+    if (++starts === STARTS_AT_ONCE || readyTasks(tx, 1).length === 0) return
   }
 }
 

@@ -45,13 +45,20 @@ test('hundreds of tasks go ahead without the one that they waited for', { timeou
   expect(world.errors).toEqual([])
 })
 
-test('the orchestrator hears of a long cancellation once, when it is over', { timeout: 30_000 }, async () => {
-  const { world, person, pass } = await openCrew()
+/** In a paused squad, cancels a task and then the 600 that wait for it. */
+async function beginLongCancellation() {
+  const crew = await openCrew()
+  const { world, person } = crew
   const behind = Array.from({ length: 600 }, () => ({ title: 'Step', blocked_by: ['first'] }))
   await person('stop', { scope: 'squad' })
   await person('task_create', { tasks: [{ key: 'first', title: 'First' }, ...behind] })
   await person('task_update', { id: 1, action: 'cancel' })
   await world.run('ask_answer', { id: openAsks(world.view, 'person')[0].id, answer: 'cancel_dependents' })
+  return crew
+}
+
+test('the orchestrator hears of a long cancellation once, when it is over', { timeout: 30_000 }, async () => {
+  const { world, person, pass } = await beginLongCancellation()
   await person('resume')
   const { log } = world.host.sessions.get(CHAT)
   await vi.waitFor(() => pass(0).then(() => expect(log).toHaveLength(1)), 20_000)
@@ -60,12 +67,7 @@ test('the orchestrator hears of a long cancellation once, when it is over', { ti
 })
 
 test('a cancellation that is cut short is not reported as whole', { timeout: 30_000 }, async () => {
-  const { world, person } = await openCrew()
-  const behind = Array.from({ length: 600 }, () => ({ title: 'Step', blocked_by: ['first'] }))
-  await person('stop', { scope: 'squad' })
-  await person('task_create', { tasks: [{ key: 'first', title: 'First' }, ...behind] })
-  await person('task_update', { id: 1, action: 'cancel' })
-  await world.run('ask_answer', { id: openAsks(world.view, 'person')[0].id, answer: 'cancel_dependents' })
+  const { world, person } = await beginLongCancellation()
   await world.engine.until(() => countTasks(world.view).cancelled > 1)
   await person('task_update', { id: 1, action: 'reopen' })
   await untilSwept(world)
