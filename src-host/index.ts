@@ -72,6 +72,7 @@ async function run(ctx: Context, settings: Settings, log: (error: unknown) => vo
   aroundReload(ctx, (reload) =>
     engine.outbox.holdDuring(async () => {
       await engine.host.unloadWorkers().catch(log)
+      await engine.checkpoint
       await ownTurn().then(reload)
     }),
   )

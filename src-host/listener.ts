@@ -14,6 +14,7 @@ export function listenerFor(engine: Engine): HostListener {
     const member = engine.writable ? memberOf(engine, session) : undefined
     return member && work(member)
   }
+  const report = (error: unknown) => void engine.report(error)
   const nameOf = ({ squadId }: Member) => engine.view(squadId).squad.name
   // A request that can't be saved can't be held to a limit.
   const admitIfCountable = (member: Member, step: Step) =>
@@ -22,7 +23,7 @@ export function listenerFor(engine: Engine): HostListener {
   function settleAfterChange({ squadId, session, worker }: Member): void {
     if (worker && engine.host.isBusy(session)) engine.postponed.settleSoon(squadId)
     else if (worker && engine.host.lastTurn(session)?.kind === 'finished') engine.settleInLull(squadId)
-    else engine.transactAhead(squadId, () => {})
+    else engine.transact(squadId, () => {})
   }
   return {
     roleOf: (session) => roleOf(engine, session),
@@ -36,7 +37,7 @@ export function listenerFor(engine: Engine): HostListener {
     heard: (session, from) =>
       ifMember(session, ({ squadId, worker }) => {
         if (!worker)
-          engine.transactAhead(squadId, (tx) => engine.parts('onOrchestratorMessage').forEach((part) => part(tx, from)))
+          engine.transact(squadId, (tx) => engine.parts('onOrchestratorMessage').forEach((part) => part(tx, from)))
       }),
     changed: (session) =>
       ifMember(session, (member) => {
@@ -54,10 +55,11 @@ export function listenerFor(engine: Engine): HostListener {
     },
     chatChanged: (session) => engine.announce({ type: 'chat', session }),
     callFinished: (call) =>
-      ifMember(call.session, (member) => engine.parts('onCall').forEach((part) => part(engine, member, call))),
+      ifMember(call.session, (member) =>
+        engine.parts('onCall').forEach((part) => part(engine, member, call)?.catch(report)),
+      ),
     stepFinished: (session, failedCall) => ifMember(session, (member) => confirmReport(engine, member, failedCall)),
     async requestStarted(request) {
-      const report = (error: unknown) => void engine.report(error)
       const starts = ifMember(request.session, (member) =>
         engine.parts('onRequest').map((part) => part(engine, member, request).catch(report)),
       )

@@ -26,8 +26,9 @@ export function apply(ctx: Context): void {
   const store = new Store(inHome('saves'), { saves: TABLES.map((table) => `CREATE TABLE ${table} (fact TEXT)`) })
   ctx.effect(() => () => store.close())
   store.acquire()
-  const save = (fact: string, ...tables: (typeof TABLES)[number][]) => {
-    store.commit('soon', () => tables.forEach((table) => store.db.insert(table, { fact })))
+  const save = async (fact: string, ...tables: (typeof TABLES)[number][]) => {
+    await store.checkpoint
+    store.commit(() => tables.forEach((table) => store.db.insert(table, { fact })))
     return store.saved
   }
 

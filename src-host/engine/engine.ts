@@ -5,7 +5,7 @@ import type { Host } from '../dsh/host.ts'
 import { isSqliteError, type Db } from '../store/db.ts'
 import { remembered } from '../store/remembered.ts'
 import type { Squad } from '../store/rows.ts'
-import type { Store, Sync } from '../store/store.ts'
+import type { Store } from '../store/store.ts'
 import { Outbox } from './outbox.ts'
 import { Postponed, type Job } from './postponed.ts'
 import { messageOf } from './text.ts'
@@ -42,8 +42,9 @@ export class Engine implements Core {
   readonly configured: Settings
   readonly outbox: Outbox
   readonly postponed = new Postponed({
+    checkpoint: () => this.checkpoint,
     commitTogether: (jobs) => this.#commitTogether(jobs),
-    settle: (squadId) => this.guard(() => this.transactAhead(squadId, () => {})),
+    settle: (squadId) => this.guard(() => this.transact(squadId, () => {})),
   })
   readonly #options: EngineOptions
   readonly #parts = new Map<PartName, readonly unknown[]>()
@@ -66,16 +67,21 @@ export class Engine implements Core {
     return this.#options.store.writable && !this.closed.aborted
   }
 
+  get checkpoint(): Promise<void> | undefined {
+    return this.#options.store.checkpoint
+  }
+
   get settings(): Settings {
     this.#settings ??= Object.assign({}, this.configured, ...this.parts('savedSettings').map((read) => read(this)))
     return this.#settings as Settings
   }
 
-  changeSettings(work: () => void): void {
-    this.#commit('now', work)
+  changeSettings(work: () => void): Promise<void> {
+    this.#commit(work)
     this.#settings = undefined
     for (const squad of [null, ...this.db.column<string>('SELECT name FROM squads')])
       this.announce({ type: 'stale', squad })
+    return this.saved()
   }
 
   get closed(): AbortSignal {
@@ -98,13 +104,16 @@ export class Engine implements Core {
     return { core: this, db: this.db, host: this.host, squad: { ...squad }, now: Date.now() }
   }
 
-  transact<Result>(squadId: number, work: (tx: Tx) => Result, caller = SQUAD): Result {
-    return this.#change('now', squadId, caller, (tx) => this.#settleAfter(tx, work))
+  /** `squad` may be a function, to find or make the squad inside the transaction. */
+  transact<Result>(squad: number | (() => number), work: (tx: Tx) => Result, caller = SQUAD): Result {
+    return this.#change(squad, caller, (tx) => this.#settleAfter(tx, work))
   }
 
-  /** `squad` may be a function, to find or make the squad inside the transaction. */
-  transactAhead<Result>(squad: number | (() => number), work: (tx: Tx) => Result, caller = SQUAD): Result {
-    return this.#change('soon', squad, caller, (tx) => this.#settleAfter(tx, work))
+  async saveFirst<Result>(squadId: number, work: (tx: Tx) => Result): Promise<Result> {
+    await this.checkpoint
+    const result = this.transact(squadId, work)
+    await this.saved()
+    return result
   }
 
   saved(): Promise<void> {
@@ -135,7 +144,8 @@ export class Engine implements Core {
   /** Recovers what was stored, and keeps time until the engine closes. */
   start(): void {
     if (this.closed.aborted) return
-    const timer = setInterval(() => this.tick(), this.configured.tick_ms).unref()
+    const tick = () => (this.checkpoint ? void this.checkpoint.then(tick) : this.tick())
+    const timer = setInterval(tick, this.configured.tick_ms).unref()
     this.closed.addEventListener('abort', () => clearInterval(timer))
     this.tick()
   }
@@ -214,7 +224,7 @@ export class Engine implements Core {
     this.outbox.close()
     this.postponed.catchUp()
     const { noted } = this.postponed
-    if (noted !== undefined) this.guard(() => this.#change('soon', noted, SQUAD, () => {}))
+    if (noted !== undefined) this.guard(() => this.#change(noted, SQUAD, () => {}))
     this.#closing.abort()
   }
 
@@ -231,10 +241,10 @@ export class Engine implements Core {
     return { ...this.view(squadId), caller, actor: actorOf(caller) }
   }
 
-  #change<Result>(sync: Sync, squad: number | (() => number), caller: Caller, work: (tx: Tx) => Result): Result {
+  #change<Result>(squad: number | (() => number), caller: Caller, work: (tx: Tx) => Result): Result {
     // Changes are saved in the order in which they were asked for.
     this.postponed.catchUp()
-    return this.#commitWithNotes(sync, () => work(this.#txOf(typeof squad === 'number' ? squad : squad(), caller)))
+    return this.#commitWithNotes(() => work(this.#txOf(typeof squad === 'number' ? squad : squad(), caller)))
   }
 
   /** A job that throws fails alone. If the commit fails, so do they all. */
@@ -248,14 +258,14 @@ export class Engine implements Core {
       }
     }
     try {
-      for (const tell of this.#commitWithNotes('soon', () => jobs.map(attempt))) tell()
+      for (const tell of this.#commitWithNotes(() => jobs.map(attempt))) tell()
     } catch (error) {
       for (const job of jobs) job.fail(error)
     }
   }
 
-  #commitWithNotes<Result>(sync: Sync, work: () => Result): Result {
-    const result = this.#commit(sync, () => {
+  #commitWithNotes<Result>(work: () => Result): Result {
+    const result = this.#commit(() => {
       this.postponed.writeNotes((id) => this.#txOf(id))
       return work()
     })
@@ -264,13 +274,13 @@ export class Engine implements Core {
     return result
   }
 
-  #commit<Result>(sync: Sync, work: () => Result): Result {
+  #commit<Result>(work: () => Result): Result {
     if (this.closed.aborted) throw new SquadError('unavailable', 'Squad is restarting. Try again in a moment.')
     if (!this.writable) throw new SquadError('read_only', READ_ONLY)
     const { store } = this.#options
     if (store.syncFailure) throw new SquadError('storage_failed', lostDisk(store.syncFailure))
     try {
-      const { result, wrote } = store.commit(sync, work)
+      const { result, wrote } = store.commit(work)
       if (wrote) this.#storageProblem = undefined
       return result
     } catch (error) {

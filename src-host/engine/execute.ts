@@ -86,17 +86,18 @@ export async function execute(
       yield
       check()
       yield
-      engine.postponed.catchUp()
+      if (!engine.checkpoint) engine.postponed.catchUp()
     }
     yield* command.readAhead?.(engine, check(), request.squadId) ?? []
   }
   prepare(preparation())
   if (pause) await pause
+  if (engine.checkpoint) await engine.checkpoint
   const input = check()
   const startedAt = performance.now()
   const run = (tx: Tx) => ({ output: command.run(tx, input), squadId: tx.squad.id })
   if (command.freesNoWork) return engine.keepBooks(request.squadId(), run, caller)
-  const result = engine.transactAhead(() => command.squadFor?.(engine, input, caller) ?? request.squadId(), run, caller)
+  const result = engine.transact(() => command.squadFor?.(engine, input, caller) ?? request.squadId(), run, caller)
   if (performance.now() - startedAt > LONG_COMMAND_MS) await wholeTurn()
   return result
 }

@@ -151,7 +151,7 @@ export class Outbox {
   }
 
   #finish(row: OutboxRow, commit?: Commit): void {
-    this.#core.transactAhead(row.squad_id, finishing(row, commit))
+    this.#core.transact(row.squad_id, finishing(row, commit))
   }
 
   #retry(effect: Effect, row: OutboxRow, error: unknown): void {

@@ -14,6 +14,7 @@ export interface Job {
 }
 
 export interface Committer {
+  checkpoint(): Promise<void> | undefined
   commitTogether(jobs: Job[]): void
   settle(squadId: number): void
 }
@@ -26,7 +27,7 @@ export class Postponed {
   /** The squads to settle in the lull. */
   readonly #pressing = new Set<number>()
   readonly #committer: Committer
-  readonly #lull = new Lull(() => this.catchUp())
+  readonly #lull = new Lull(() => this.#afterCheckpoint(() => this.catchUp()))
   #waiting = 0
   #timer: NodeJS.Timeout | undefined
 
@@ -81,11 +82,12 @@ export class Postponed {
   settleSoon(squadId: number): void {
     this.#unsettled.add(squadId)
     if (this.#timer) return
-    this.#timer = setTimeout(() => {
+    const settleAll = () => {
       this.#timer = undefined
       this.catchUp()
       for (const id of this.#unsettled) this.#committer.settle(id)
-    }, LATE_SETTLE_MS).unref()
+    }
+    this.#timer = setTimeout(() => this.#afterCheckpoint(settleAll), LATE_SETTLE_MS).unref()
   }
 
   settleInLull(squadId: number): void {
@@ -95,6 +97,12 @@ export class Postponed {
 
   settled(squadId: number): void {
     this.#unsettled.delete(squadId)
+  }
+
+  #afterCheckpoint(work: () => void): void {
+    const checkpoint = this.#committer.checkpoint()
+    if (checkpoint) void checkpoint.then(work)
+    else work()
   }
 
   #awaitLull(): void {

@@ -18,18 +18,20 @@ export interface Core {
   /** The plugin's config, beneath what `savedSettings` overrides. */
   readonly configured: Settings
   /** One transaction that belongs to no squad, after which `savedSettings` is read again. */
-  changeSettings(work: () => void): void
+  changeSettings(work: () => void): Promise<void>
   /** Everything that features registered under one name, in feature order. */
   parts<Name extends PartName>(name: Name): readonly Part<Name>[]
   view(squadId: number): View
-  /** One transaction: `work`, then the settle steps, then the commit, which is on disk when this returns. */
+  /** One transaction: `work`, then the settle steps, then the commit. Await `saved` before acting on it or telling of it. */
   transact<Result>(squadId: number, work: (tx: Tx) => Result, caller?: Caller): Result
-  /** `transact`, with the wait for the disk left to another thread. Await `saved` before acting on it or telling of it. */
-  transactAhead<Result>(squadId: number, work: (tx: Tx) => Result): Result
+  /** `transact` once no checkpoint is under way, and then `saved`. */
+  saveFirst<Result>(squadId: number, work: (tx: Tx) => Result): Promise<Result>
+  /** The checkpoint under way. A transaction may hold DSH's thread for it, so whoever can waits until there is none. */
+  readonly checkpoint: Promise<void> | undefined
   /** Resolves once every transaction so far is on disk. */
   saved(): Promise<void>
   /**
-   * `transactAhead` for a change that frees no work to start. It shares one commit with others like it, in the next lull
+   * `transact` for a change that frees no work to start. It shares one commit with others like it, in the next lull
    * or ahead of the next transaction, and leaves the settle steps to a later one.
    */
   keepBooks<Result>(squadId: number, work: (tx: Tx) => Result): Promise<Result>
@@ -245,7 +247,7 @@ export interface Parts {
   onOrchestratorMessage: (tx: Tx, from: 'person' | 'squad') => void
   /** Once for each admitted step. The model reads the text that it returns, at no further request. */
   onStep: (core: Core, member: Member, step: Step) => string | undefined
-  onCall: (core: Core, member: Member, call: FinishedCall) => void
+  onCall: (core: Core, member: Member, call: FinishedCall) => Promise<void> | void
   onRequest: (core: Core, member: Member, request: ModelRequest) => Promise<(end: RequestEnd) => Promise<void>>
   /** A budget for a task and all that descend from it by `parent_id`. It holds on top of the squad's limits. */
   taskBudgets: (view: View, taskId: number) => Partial<Allowance> | undefined

@@ -102,8 +102,7 @@ export const wait = defineCommand({
 export function confirmWait(core: Core, { squadId, worker }: Member, step: Step): undefined {
   const isUnconfirmed = () =>
     core.db.get('SELECT 1 FROM notices WHERE squad_id = ? AND message_id = ?', squadId, WAIT_CARRIER)
-  if (!worker && !step.fromSubagent && isUnconfirmed())
-    core.transactAhead(squadId, (tx) => deleteNotices(tx, WAIT_CARRIER))
+  if (!worker && !step.fromSubagent && isUnconfirmed()) core.transact(squadId, (tx) => deleteNotices(tx, WAIT_CARRIER))
 }
 
 export const repeatUnconfirmedWait = (tx: Tx) => releaseNotices(tx, WAIT_CARRIER)

@@ -35,8 +35,8 @@ const save = defineGlobalCommand({
   description:
     'Change [settings](configuration.md#settings) for every squad, at once. They override the config; null goes back to it.',
   input: z.strictObject(Object.fromEntries(NAMES.map((name) => [name, FIELDS[name].unwrap().nullish()]))),
-  run(core, changes) {
-    core.changeSettings(() => {
+  async run(core, changes) {
+    await core.changeSettings(() => {
       for (const [name, value] of Object.entries(changes)) {
         if (value === null) core.db.run('DELETE FROM settings WHERE name = ?', name)
         else if (value !== undefined) core.db.run('REPLACE INTO settings VALUES (?, ?)', name, value)

@@ -55,8 +55,9 @@ export async function meterRequest(core: Core, member: Member, request: ModelReq
   }
 }
 
-export function meterCall(core: Core, member: Member, call: FinishedCall): void {
+export function meterCall(core: Core, member: Member, call: FinishedCall): Promise<void> | void {
   const spender = spenderOf(core, member)
   followCall(spender, call)
-  if (call.failed) core.transact(member.squadId, (tx) => countError(tx, call.tool, call.result, placeOf(spender)))
+  if (call.failed)
+    return core.keepBooks(member.squadId, (tx) => countError(tx, call.tool, call.result, placeOf(spender)))
 }

@@ -5,6 +5,9 @@ import { Statement } from './statement.ts'
 export type Values = Record<string, SQLInputValue>
 
 const ROWS_AN_INSERT = 50
+export const BUSY_TIMEOUT_MS = 1_000
+/** Longer than any working disk takes to sync. */
+const SHARED_TIMEOUT_MS = 60_000
 
 /** A connection that prepares each statement once. Table and column names come from code, never from input. */
 export class Db {
@@ -14,7 +17,7 @@ export class Db {
   #state: 'unlocked' | 'reading' | 'changing' = 'unlocked'
   readonly #connection: DatabaseSync
   readonly #statements = new Map<string, Statement>()
-  readonly #pragmas = new Map<string, string | number>()
+  #isShared = false
 
   constructor(connection: DatabaseSync) {
     this.#connection = connection
@@ -45,7 +48,7 @@ export class Db {
   /** A second connection that sees the database as it is at its first read, until it is closed. */
   snapshot(): Db {
     const file = String(this.value('SELECT file FROM pragma_database_list'))
-    const db = new Db(new DatabaseSync(file, { readOnly: true, timeout: 1_000 }))
+    const db = new Db(new DatabaseSync(file, { readOnly: true, timeout: BUSY_TIMEOUT_MS }))
     db.exec('BEGIN')
     return db
   }
@@ -111,24 +114,20 @@ export class Db {
     this.#statements.clear()
   }
 
-  /** Costs nothing if the pragma was last set to this value. */
-  set(pragma: string, value: string | number): void {
-    if (this.#pragmas.get(pragma) === value) return
+  pagesInLog(): number {
     this.#unlock()
-    this.#connection.exec(`PRAGMA ${pragma} = ${value}`)
-    this.#pragmas.set(pragma, value)
+    return Number(this.#statement('PRAGMA wal_checkpoint(NOOP)').first([])?.[1])
   }
 
-  /** How many pages of the log a checkpoint would copy. */
-  pagesToCopy(): number {
-    this.#unlock()
-    const [, logged, copied] = this.#statement('PRAGMA wal_checkpoint(NOOP)').first([]) as unknown[]
-    return Number(logged) - Number(copied)
-  }
-
-  checkpoint(): void {
-    this.#unlock()
-    this.#connection.exec('PRAGMA wal_checkpoint(PASSIVE)')
+  /** While `work` runs, another connection may write, as long as it changes no row. A transaction waits for it. */
+  async shareDuring(work: () => Promise<void>): Promise<void> {
+    const share = (isShared: boolean) => {
+      this.#unlock()
+      this.#connection.exec(`PRAGMA busy_timeout = ${isShared ? SHARED_TIMEOUT_MS : BUSY_TIMEOUT_MS}`)
+      this.#isShared = isShared
+    }
+    share(true)
+    await work().finally(() => share(false))
   }
 
   transaction<Result>(work: () => Result): Result {
@@ -179,7 +178,7 @@ export class Db {
   #prepare(sql: string): Statement {
     const statement = this.#statement(sql)
     if (statement.written === undefined) {
-      if (this.#state === 'unlocked' && this.answers) this.#enter('reading')
+      if (this.#state === 'unlocked' && this.answers && !this.#isShared) this.#enter('reading')
     } else {
       if (this.#state === 'reading') this.#unlock()
       this.answers?.forget(statement.written)
@@ -194,8 +193,10 @@ export class Db {
   }
 
   #enter(state: 'reading' | 'changing'): void {
+    // SQLite won't wait for the write lock in a transaction that has begun by reading.
+    const begin = this.#isShared ? 'BEGIN IMMEDIATE' : 'BEGIN'
     // An error while reading may have ended the transaction.
-    if (!this.#connection.isTransaction) this.#statement('BEGIN').native.run()
+    if (!this.#connection.isTransaction) this.#statement(begin).native.run()
     this.#state = state
   }
 

@@ -1,4 +1,4 @@
-import { closeSync, fdatasync, fdatasyncSync, openSync } from 'node:fs'
+import { close, fdatasync, openSync } from 'node:fs'
 import { promisify } from 'node:util'
 
 export type SyncFile = (descriptor: number) => Promise<void>
@@ -11,12 +11,13 @@ export class LogSync {
   readonly #syncFile: SyncFile
   #latest = Promise.resolve()
   #isQueued = false
-  #isClosed = false
 
   constructor(log: string, syncFile: SyncFile = promisify(fdatasync)) {
     // SQLite keeps its locks on other files, so closing this descriptor drops none.
     this.#descriptor = openSync(log, 'r+')
     this.#syncFile = syncFile
+    // The last writer may have ended before its sync did.
+    this.request()
   }
 
   /** Covers every commit so far. */
@@ -24,7 +25,7 @@ export class LogSync {
     return this.#latest
   }
 
-  /** Follows each commit that SQLite has not synced itself. */
+  /** Follows each commit. */
   request(): void {
     if (this.#isQueued) return
     this.#isQueued = true
@@ -33,20 +34,12 @@ export class LogSync {
   }
 
   close(): void {
-    this.#isClosed = true
-    try {
-      fdatasyncSync(this.#descriptor)
-    } finally {
-      closeSync(this.#descriptor)
-    }
+    const end = () => close(this.#descriptor, () => {})
+    void this.#latest.then(end, end)
   }
 
-  async #sync(): Promise<void> {
+  #sync(): Promise<void> {
     this.#isQueued = false
-    try {
-      if (!this.#isClosed) await this.#syncFile(this.#descriptor)
-    } catch (error) {
-      if (!this.#isClosed) throw error
-    }
+    return this.#syncFile(this.#descriptor)
   }
 }

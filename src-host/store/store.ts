@@ -1,15 +1,13 @@
 import { existsSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
-import { ownTurn } from '../engine/event-loop.ts'
-import { Db, isSqliteError } from './db.ts'
+import { wholeTurn } from '../engine/event-loop.ts'
+import { Checkpointer } from './checkpointer.ts'
+import { BUSY_TIMEOUT_MS, Db, isSqliteError } from './db.ts'
 import { LogSync, type SyncFile } from './log-sync.ts'
 
 /** The SQL steps of each part of the schema, oldest first. A released step is never edited. */
 export type Migrations = Record<string, readonly string[]>
-
-/** `now` holds the thread until the commit is on disk. After `soon`, nothing may act on it before `Store.saved`. */
-export type Sync = 'now' | 'soon'
 
 const CHECKPOINT_PAGES = 1_500
 /** SQLite's own checkpoint, inside a commit. Only a log that outruns the other reaches it. */
@@ -23,7 +21,9 @@ export class Store {
   readonly #lock: DatabaseSync
   readonly #migrations: Migrations
   readonly #openLog: () => LogSync
+  readonly #checkpointer: Checkpointer
   #log: LogSync | undefined
+  #checkpoint: Promise<void> | undefined
   #isCheckpointDue = false
 
   /** Throws, leaving the file as it is, if the database comes from a newer Squad. */
@@ -33,8 +33,9 @@ export class Store {
     if (existsSync(file)) inspect(file, migrations)
     this.#migrations = migrations
     this.#openLog = () => new LogSync(`${file}-wal`, syncFile)
+    this.#checkpointer = new Checkpointer(file)
     this.#lock = new DatabaseSync(join(folder, 'writer.lock'))
-    this.db = new Db(new DatabaseSync(file, { timeout: 1_000 }))
+    this.db = new Db(new DatabaseSync(file, { timeout: BUSY_TIMEOUT_MS }))
     this.db.exec('PRAGMA query_only = ON; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -16000')
   }
 
@@ -45,6 +46,11 @@ export class Store {
   /** Resolves once every commit so far is on disk. */
   get saved(): Promise<void> {
     return this.#log?.done ?? Promise.resolve()
+  }
+
+  /** The checkpoint under way. A commit would spoil it, or hold the thread for it, so whoever can waits. */
+  get checkpoint(): Promise<void> | undefined {
+    return this.#checkpoint
   }
 
   /** Why commits have stopped reaching the disk, if they have. */
@@ -64,8 +70,10 @@ export class Store {
     try {
       refuseNewer(this.db, this.#migrations)
       this.db.exec('PRAGMA query_only = OFF; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL')
-      this.db.set('wal_autocheckpoint', LONGEST_LOG_PAGES)
       migrate(this.db, this.#migrations)
+      // The first write to an empty log waits for the disk, which is better done while DSH starts.
+      if (this.db.pagesInLog() === 0) this.db.exec('PRAGMA user_version = 0')
+      this.db.exec(`PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = ${LONGEST_LOG_PAGES}`)
       this.#log = this.#openLog()
       this.db.becomeOnlyWriter()
     } catch (error) {
@@ -75,14 +83,14 @@ export class Store {
     return true
   }
 
-  commit<Result>(sync: Sync, work: () => Result): { result: Result; wrote: boolean } {
+  /** Leaves the wait for the disk to another thread. Nothing may act on the commit before `saved`. */
+  commit<Result>(work: () => Result): { result: Result; wrote: boolean } {
     const { db } = this
-    db.set('synchronous', sync === 'now' ? 'FULL' : 'NORMAL')
     const before = db.changes()
     const [result, after] = db.transaction(() => [work(), db.changes()] as const)
     const wrote = after > before
-    if (wrote && sync === 'soon') this.#log?.request()
-    if (wrote && !this.#isCheckpointDue) void this.#checkpointAlone()
+    if (wrote) this.#log?.request()
+    if (wrote && !this.#isCheckpointDue) void this.#checkpointIfDue()
     return { result, wrote }
   }
 
@@ -115,29 +123,33 @@ export class Store {
   #release(): void {
     try {
       this.#log?.close()
+      this.#checkpointer.close()
+      // The next writer would not wait for the checkpoint's own write.
+      if (this.#checkpoint) this.db.transaction(() => {})
     } finally {
       this.#lock.close()
     }
   }
 
-  /** Copying the log into the database takes as long as a large commit, so the two never share a turn. */
-  async #checkpointAlone(): Promise<void> {
+  async #checkpointIfDue(): Promise<void> {
     this.#isCheckpointDue = true
     try {
-      if (this.db.pagesToCopy() < CHECKPOINT_PAGES) return
-      // It would hold the thread to sync the log.
-      await this.saved.then(ownTurn)
-      if (this.#lock.isOpen) this.db.checkpoint()
+      if (this.db.pagesInLog() < CHECKPOINT_PAGES) return
+      // Commits go on meanwhile, and then have less to wait for.
+      await this.saved.then(wholeTurn)
+      this.#checkpoint = this.db.shareDuring(() => this.#checkpointer.run()).catch(() => {})
+      await this.#checkpoint
     } catch {
       // The log still holds everything.
     } finally {
+      this.#checkpoint = undefined
       this.#isCheckpointDue = false
     }
   }
 }
 
 function inspect(file: string, migrations: Migrations): void {
-  const db = new Db(new DatabaseSync(file, { readOnly: true, timeout: 1_000 }))
+  const db = new Db(new DatabaseSync(file, { readOnly: true, timeout: BUSY_TIMEOUT_MS }))
   try {
     refuseNewer(db, migrations)
   } finally {

@@ -25,20 +25,6 @@ test('a full disk refuses the command, shows in health, and loses nothing', asyn
   expect(world.engine.problems()).toEqual([])
 })
 
-test('a few long rows lead to a checkpoint, in a later turn than their commit', async () => {
-  const world = new World()
-  onTestFinished(() => world.close())
-  const { store } = world
-  world.boot()
-  store.db.exec('CREATE TABLE blobs (bytes)')
-  const add = () => store.commit('soon', () => store.db.run('INSERT INTO blobs VALUES (zeroblob(9000000))'))
-  for (let round = 0; round < 2; round++) {
-    add()
-    expect(store.db.pagesToCopy()).toBeGreaterThan(2000)
-    await expect.poll(() => store.db.pagesToCopy(), { timeout: 4000 }).toBe(0)
-  }
-})
-
 test.each([
   ['before', 1],
   ['after', 0],

@@ -63,6 +63,7 @@ export class World {
   async run(name, input, session) {
     const command = this.engine.parts('commands').find((candidate) => candidate.name === name)
     const dump = () => TABLES.map((table) => this.rows(`SELECT * FROM ${table}`))
+    if (this.engine.checkpoint) await this.engine.checkpoint
     // Such a command shares its commit, so earlier notes are saved even if it is refused.
     if (command.freesNoWork) void this.engine.keepBooks(1, () => {})
     this.engine.postponed.catchUp()
@@ -87,7 +88,7 @@ export class World {
   /** Lets Squad do all that needs nothing of DSH, without leaving it to chance when a lull comes. */
   async settle() {
     do await ownTurn().then(() => nextTurn())
-    while (this.engine.postponed.catchUp())
+    while (this.engine.postponed.catchUp() || this.engine.checkpoint)
   }
 
   /** The prompt that a session last read. */

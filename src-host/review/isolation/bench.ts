@@ -46,20 +46,20 @@ export async function setUp(
     if (changed && !changed.some((path) => MANIFEST.test(path))) return undefined
   }
   // A run that fails or is cut off may have removed what the last one installed.
-  if (last) updateCheckout(view, checkout, { set_up: null })
+  if (last) await updateCheckout(view, checkout, { set_up: null })
   const run = await runCheck(view, command, { ...sandbox, env: CACHES })
   if (run.outcome !== 'passed') return run
-  updateCheckout(view, checkout, { set_up: JSON.stringify({ command, commit }) })
+  await updateCheckout(view, checkout, { set_up: JSON.stringify({ command, commit }) })
   return undefined
 }
 
-function withBench<Result>(
+async function withBench<Result>(
   view: View,
   repository: Repository,
   signal: AbortSignal,
   work: (bench: Checkout) => Promise<Result>,
 ): Promise<Result> {
-  const bench = view.core.transact(view.squad.id, (tx) => checkoutFor(tx, repository.project, undefined))
+  const bench = await view.core.saveFirst(view.squad.id, (tx) => checkoutFor(tx, repository.project, undefined))
   return withCheckout(view, bench, async () => {
     signal.throwIfAborted()
     await save(view, repository, bench)
@@ -80,7 +80,7 @@ export function onBench(
     if (checks.length === 0) return []
     const sandbox = { folder: folderIn(bench, repository), access: view.squad.orchestrator_access, signal }
     // What the commands leave behind is nobody's work, so it is marked as not worth saving until it has been undone.
-    updateCheckout(view, bench, { saved: null })
+    await updateCheckout(view, bench, { saved: null })
     const failure = await setUp(view, repository, bench, commit, sandbox)
     const runs = failure ? [{ ...failure, outcome: 'not_run' as const }] : await runChecks(view, checks, sandbox)
     await fill(view, repository, bench, commit)

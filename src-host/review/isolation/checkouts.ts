@@ -59,8 +59,8 @@ export function checkoutFor(tx: Tx, project: string, worker: Worker | undefined)
   return checkoutsOf(tx, project).find(isIts) as Checkout
 }
 
-export function updateCheckout(view: View, checkout: Checkout, changes: Partial<Checkout>): void {
-  view.core.transact(view.squad.id, (tx) => tx.db.update('checkouts', { name: checkout.name }, changes))
+export async function updateCheckout(view: View, checkout: Checkout, changes: Partial<Checkout>): Promise<void> {
+  await view.core.saveFirst(view.squad.id, (tx) => tx.db.update('checkouts', { name: checkout.name }, changes))
   Object.assign(checkout, changes)
 }
 
@@ -129,7 +129,7 @@ export async function save(view: View, repository: Repository, checkout: Checkou
   await setHead(repository, checkout, commit)
   const branch = task && dossierOf(view, task.id).branch?.name
   await keep(repository, commit, branch ?? `${repository.branches}/kept-${commit.slice(0, 8)}`)
-  updateCheckout(view, checkout, { saved: commit })
+  await updateCheckout(view, checkout, { saved: commit })
 }
 
 /** Makes the folder a worktree of the repository, or mends one whose .git file was changed. */
@@ -157,7 +157,7 @@ async function link(repository: Repository, checkout: Checkout, commit: string):
 export async function fill(view: View, repository: Repository, checkout: Checkout, commit: string): Promise<void> {
   const isNew = await isGone(repository, checkout)
   // With nothing marked as saved, files that a crash leaves half replaced are not taken for somebody's edits.
-  updateCheckout(view, checkout, { task_id: null, saved: null, ...(isNew && { set_up: null }) })
+  await updateCheckout(view, checkout, { task_id: null, saved: null, ...(isNew && { set_up: null }) })
   await link(repository, checkout, commit)
   // Only files that the index lists are removed. Squad's own checkout was not saved, so its index may lack some.
   await (checkout.worker_id === null
@@ -166,7 +166,7 @@ export async function fill(view: View, repository: Repository, checkout: Checkou
   await gitOf(repository, checkout)(['read-tree', '--reset', '-u', commit])
   await mkdir(folderIn(checkout, repository), { recursive: true })
   await setHead(repository, checkout, commit)
-  updateCheckout(view, checkout, { saved: commit })
+  await updateCheckout(view, checkout, { saved: commit })
 }
 
 /** What the checks could rely on, or the author meant to deliver, that a commit of the checkout does not hold. */

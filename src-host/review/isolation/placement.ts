@@ -99,7 +99,7 @@ export const makeCheckout: Effect<{ name: string }> = {
   async run(view, { payload: { name } }) {
     const worker = getWorker(view, name)
     const repository = await openRepository(view, worker.project)
-    const checkout = view.core.transact(view.squad.id, (tx) => checkoutFor(tx, worker.project, worker))
+    const checkout = await view.core.saveFirst(view.squad.id, (tx) => checkoutFor(tx, worker.project, worker))
     await withCheckout(view, checkout, async () => {
       if (checkout.saved === null) await fill(view, repository, checkout, await repository.squadTip())
     })

@@ -59,7 +59,7 @@ async function updateBranch(view: View, repository: Repository, task: Task, bran
   if (await isAncestor(git, accepted, own)) return own
   const { tree, conflicts } = await mergeTree(git, own, accepted)
   // Saved first, because a merge that is found already made no longer tells what its conflicts were.
-  view.core.transact(view.squad.id, (tx) => {
+  await view.core.saveFirst(view.squad.id, (tx) => {
     saveDossier(tx, task, { conflicts: [...new Set([...dossierOf(tx, task.id).conflicts, ...conflicts])] })
   })
   const commit = await commitTree(git, tree, [own, accepted], `Merge ${repository.squadBranch}`)
@@ -74,7 +74,7 @@ async function releaseHolder(view: View, repository: Repository, task: Task): Pr
   await withCheckout(view, holder, async () => {
     if (holder.task_id !== task.id) return
     await save(view, repository, holder)
-    updateCheckout(view, holder, { task_id: null })
+    await updateCheckout(view, holder, { task_id: null })
   })
 }
 
@@ -83,7 +83,7 @@ async function startingCommit(view: View, repository: Repository, task: Task, wo
   const { reviews } = dossierOf(view, task.id)
   if (reviews) return reviews.commit ?? repository.squadTip()
   const branch = { name: `${repository.branches}/task-${task.id}`, worker: worker.name, unmerged: true }
-  view.core.transact(view.squad.id, (tx) => saveDossier(tx, task, { branch }))
+  await view.core.saveFirst(view.squad.id, (tx) => saveDossier(tx, task, { branch }))
   return updateBranch(view, repository, task, branch.name)
 }
 
@@ -92,13 +92,13 @@ async function prepareCheckout(view: View, task: Task, worker: Worker, signal: A
   const repository = await openRepository(view, task.project)
   const isolated = dossierOf(view, task.id).reviews === null
   await releaseHolder(view, repository, task)
-  const checkout = view.core.transact(view.squad.id, (tx) => checkoutFor(tx, task.project, worker))
+  const checkout = await view.core.saveFirst(view.squad.id, (tx) => checkoutFor(tx, task.project, worker))
   return withCheckout(view, checkout, async () => {
     signal.throwIfAborted()
     await save(view, repository, checkout)
     const commit = await startingCommit(view, repository, task, worker)
     await fill(view, repository, checkout, commit)
-    if (isolated) updateCheckout(view, checkout, { task_id: task.id })
+    if (isolated) await updateCheckout(view, checkout, { task_id: task.id })
     const sandbox = { folder: String(worker.folder), access: accessOf(view, worker), signal }
     const [notes, failure] = await Promise.all([
       describeCheckout(repository, sandbox.folder, commit, dossierOf(view, task.id)),
