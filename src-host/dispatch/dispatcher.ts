@@ -6,17 +6,10 @@ import { activeAttempt, beginAttempt, hasPendingWork, updateAttempt } from './at
 import { Floor } from './floor.ts'
 import { tellWorker } from './messages.ts'
 import { NUDGES } from './prompts.ts'
+import { inStartOrder, Queues, readyTasks } from './queues.ts'
 
-/** How far past blocked tasks a worker looks for one that it can start. */
-const LOOKAHEAD = 200
-/** The first task nearly always starts, so the rest are read only when it can't. */
-const FIRST_LOOK = 1
 /** More would hold DSH's event loop too long. Delivering their prompts leads to the transaction that starts the rest. */
-export const STARTS_AT_ONCE = 50
-
-const READY = "squad_id = ? AND status = 'todo' AND unmet = 0"
-
-const inStartOrder = (a: Task, b: Task) => a.priority - b.priority || a.position - b.position
+export const STARTS_AT_ONCE = 25
 
 /** Starts everything that the gates allow: interrupted work first, then the rest by priority and board order. */
 export function dispatch(tx: Tx): void {
@@ -27,22 +20,19 @@ export function dispatch(tx: Tx): void {
     if (resumeIfAllowed(tx, floor, getTask(tx, id)) && ++starts === STARTS_AT_ONCE) return
   }
   if (readyTasks(tx, 1).length === 0 || !hasFreeWorker(tx) || isFanningOut(tx)) return
+  const queues = new Queues(floor)
   const offers = floor.workers.flatMap((worker) => {
-    const task = nextTask(floor, worker)
+    const task = queues.nextFor(worker)
     return task ? [{ worker, task }] : []
   })
   for (const { worker } of offers.toSorted((a, b) => inStartOrder(a.task, b.task))) {
     // Each start may take the task, the files or the slot that the next worker had in view.
-    const task = nextTask(floor, worker)
+    const task = queues.nextFor(worker)
     if (!task) continue
     start(tx, floor, task, worker)
+    queues.forget()
     if (++starts === STARTS_AT_ONCE || readyTasks(tx, 1).length === 0) return
   }
-}
-
-/** Tasks whose prerequisites are done and that have yet to start, in no particular order. */
-export function readyTasks({ db, squad }: View, limit: number): Task[] {
-  return db.all(`SELECT * FROM tasks INDEXED BY queued_tasks WHERE ${READY} LIMIT ?`, squad.id, limit)
 }
 
 function heldTasks({ db, squad }: View): number[] {
@@ -56,39 +46,6 @@ function hasFreeWorker({ db, squad }: View): boolean {
   const sql = `SELECT 1 FROM workers w INDEXED BY open_workers WHERE squad_id = ?1 AND closed_at IS NULL
     AND NOT EXISTS (SELECT 1 FROM attempts WHERE squad_id = ?1 AND worker = w.name AND ended_at IS NULL)`
   return db.get(sql, squad.id) !== undefined
-}
-
-function nextTask(floor: Floor, worker: Worker): Task | undefined {
-  if (floor.workOf(worker) || floor.workerReason(worker)) return undefined
-  const own = firstToStart(floor, worker, ownQueue)
-  // A worker's own queue comes first, unless something more pressing has nobody.
-  if (own && (unassigned(floor.view, worker, FIRST_LOOK)[0]?.priority ?? Infinity) >= own.priority) return own
-  const other = firstToStart(floor, worker, unassigned)
-  return other && other.priority < (own?.priority ?? Infinity) ? other : own
-}
-
-function firstToStart(floor: Floor, worker: Worker, queue: typeof ownQueue): Task | undefined {
-  for (const limit of [FIRST_LOOK, LOOKAHEAD]) {
-    const tasks = queue(floor.view, worker, limit)
-    const task = tasks.find((candidate) => !floor.reason(candidate, worker))
-    if (task || tasks.length === 0) return task
-  }
-  return undefined
-}
-
-export function ownQueue({ db, squad }: View, worker: Worker, limit: number): Task[] {
-  const sql = `SELECT * FROM tasks INDEXED BY queued_tasks WHERE ${READY} AND assignee = ? ORDER BY priority, position LIMIT ?`
-  return db.all(sql, squad.id, worker.name, limit)
-}
-
-function unassigned({ db, squad }: View, worker: Worker, limit: number): Task[] {
-  const sql = `SELECT * FROM tasks INDEXED BY ready_tasks WHERE ${READY} AND assignee IS NULL AND project = ? AND persona IS ?
-    ORDER BY priority, position LIMIT ?`
-  const personas = [...(worker.access === 'write' ? [null] : []), ...(worker.role ? [worker.role] : [])]
-  return personas
-    .flatMap((persona) => db.all<Task>(sql, squad.id, worker.project, persona, limit))
-    .toSorted(inStartOrder)
-    .slice(0, limit)
 }
 
 function start(tx: Tx, floor: Floor, task: Task, worker: Worker): void {

@@ -1,6 +1,6 @@
 import { isTalk, scopesOf } from '../board/tasks.ts'
 import type { WaitReason } from '../contract/task.ts'
-import type { View } from '../engine/types.ts'
+import type { Gate, View } from '../engine/types.ts'
 import { openWorkers } from '../roster/workers.ts'
 import type { Attempt, Task, Worker } from '../store/rows.ts'
 import { scopeRoots } from './scopes.ts'
@@ -14,6 +14,12 @@ export interface Work {
   task: Claim & Pick<Task, 'status' | 'assignee'>
 }
 
+interface Answer {
+  reason: WaitReason | undefined
+  /** How many starts had been made when it was given. */
+  starts: number
+}
+
 const LIVE_WORK = `SELECT a.worker, a.session_id, a.started_at, a.outcome, t.id, t.project, t.write_scopes, t.status, t.assignee
   FROM attempts a INDEXED BY one_live_attempt_a_task CROSS JOIN tasks t ON t.squad_id = a.squad_id AND t.id = a.task_id
   WHERE a.squad_id = ? AND a.ended_at IS NULL`
@@ -23,7 +29,9 @@ export class Floor {
   readonly view: View
   #workers: Map<string, Worker> | undefined
   #work: Map<string, Work> | undefined
-  readonly #workerReasons = new Map<string, WaitReason | undefined>()
+  #workList: Work[] | undefined
+  #starts = 0
+  readonly #answers = new Map<object, Map<unknown, Answer>>()
   readonly #roots = new Map<number, string[]>()
 
   constructor(view: View) {
@@ -35,8 +43,8 @@ export class Floor {
   }
 
   /** Every live attempt, those being stopped included. */
-  get work(): Work[] {
-    return [...this.#workByWorker.values()]
+  get work(): readonly Work[] {
+    return (this.#workList ??= [...this.#workByWorker.values()])
   }
 
   worker(name: string | null): Worker | undefined {
@@ -48,7 +56,7 @@ export class Floor {
   }
 
   workOn(task: Task): Work | undefined {
-    return this.#workByWorker.values().find((work) => work.task.id === task.id)
+    return this.work.find((work) => work.task.id === task.id)
   }
 
   rootsOf(task: Claim): string[] {
@@ -60,26 +68,41 @@ export class Floor {
 
   /** Why the worker can start nothing now. */
   workerReason(worker: Worker): WaitReason | undefined {
-    if (!this.#workerReasons.has(worker.name)) {
-      const reasons = this.#gates.map((gate) => (gate.per === 'worker' ? gate.check(this, worker) : undefined))
-      this.#workerReasons.set(worker.name, reasons.find(Boolean))
-    }
-    return this.#workerReasons.get(worker.name)
+    return this.askOnce(this, worker.name, () =>
+      this.#firstReason((gate) => (gate.per === 'worker' ? gate.check(this, worker) : undefined)),
+    )
   }
 
   /** Why the worker can't start this task now. */
   reason(task: Task, worker: Worker): WaitReason | undefined {
-    const reasons = this.#gates.map((gate) => (gate.per === 'task' ? gate.check(this, task, worker) : undefined))
-    return this.workerReason(worker) ?? reasons.find(Boolean)
+    const ask = (gate: Gate) => {
+      if (gate.per === 'task') return this.askOnce(gate, task.id, () => gate.check(this, task))
+      return gate.per === 'pairing' ? gate.check(this, task, worker) : undefined
+    }
+    return this.workerReason(worker) ?? this.#firstReason(ask)
+  }
+
+  /** A start never takes a reason away, so only an answer of none is asked for again after one. */
+  askOnce(question: object, subject: unknown, ask: () => WaitReason | undefined): WaitReason | undefined {
+    const answers = this.#answers.getOrInsertComputed(question, () => new Map())
+    let answer = answers.get(subject)
+    if (!answer || (!answer.reason && answer.starts < this.#starts))
+      answers.set(subject, (answer = { reason: ask(), starts: this.#starts }))
+    return answer.reason
   }
 
   started(work: Work): void {
     this.#workByWorker.set(work.attempt.worker, work)
-    this.#workerReasons.clear()
+    this.#workList = undefined
+    this.#starts++
   }
 
-  get #gates() {
-    return this.view.core.parts('gates').values()
+  #firstReason(ask: (gate: Gate) => WaitReason | undefined): WaitReason | undefined {
+    for (const gate of this.view.core.parts('gates')) {
+      const reason = ask(gate)
+      if (reason) return reason
+    }
+    return undefined
   }
 
   get #workersByName(): Map<string, Worker> {

@@ -4,8 +4,9 @@ import type { Gate } from '../engine/types.ts'
 import { accessOf } from '../roster/workers.ts'
 import type { Worker } from '../store/rows.ts'
 import { isStopping } from './attempts.ts'
-import { ownQueue } from './dispatcher.ts'
+import { ownQueue } from './queues.ts'
 import type { Floor } from './floor.ts'
+import { perFloor } from './per-floor.ts'
 import { rootsOverlap, scopeRoots } from './scopes.ts'
 
 function paused({ view }: Floor, worker: Worker): WaitReason | undefined {
@@ -24,27 +25,38 @@ function available({ view }: Floor, { name, state, project, session_id: session 
 
 function concurrency(floor: Floor): WaitReason | undefined {
   const limit = floor.view.squad.concurrency
-  return floor.work.filter(({ task }) => task.status === 'running').length >= limit
-    ? { code: 'concurrency', limit }
-    : undefined
+  return floor.askOnce(concurrency, '', () =>
+    floor.work.filter(({ task }) => task.status === 'running').length >= limit
+      ? { code: 'concurrency', limit }
+      : undefined,
+  )
 }
 
-/** Another writer whose scopes `clash`. Readers, and writers with a folder to themselves, are no part of this. */
-function otherWriter(floor: Floor, worker: Worker, clash: (roots: string[]) => boolean): WaitReason | undefined {
-  const sharesFolder = (writer: Worker | undefined) =>
-    !writer || (!writer.folder && accessOf(floor.view, writer) === 'write')
-  if (!sharesFolder(worker)) return undefined
-  const other = floor.work.find(
-    ({ attempt, task }) =>
-      attempt.worker !== worker.name && clash(floor.rootsOf(task)) && sharesFolder(floor.worker(attempt.worker)),
-  )
-  return other && { code: 'write_scope', task: other.task.id, worker: other.attempt.worker }
+/** Readers, and writers with a folder to themselves, are in nobody's way. */
+const sharesFolder = perFloor((view) => {
+  const known = new Map<Worker, boolean>()
+  return (worker: Worker | undefined) =>
+    !worker || known.getOrInsertComputed(worker, () => !worker.folder && accessOf(view, worker) === 'write')
+})
+
+/** Another writer whose scopes `clash` with the `subject`, which is the same one for all free workers. */
+function otherWriter(floor: Floor, worker: Worker, subject: string | number, clash: (roots: string[]) => boolean) {
+  const shares = sharesFolder(floor)
+  if (!shares(worker)) return undefined
+  const find = (): WaitReason | undefined => {
+    const other = floor.work.find(
+      ({ attempt, task }) =>
+        attempt.worker !== worker.name && clash(floor.rootsOf(task)) && shares(floor.worker(attempt.worker)),
+    )
+    return other && { code: 'write_scope', task: other.task.id, worker: other.attempt.worker }
+  }
+  return floor.workOf(worker) ? find() : floor.askOnce(otherWriter, subject, find)
 }
 
 /** Saves looking through a queue when one task holds the whole folder. */
 function folderHeld(floor: Floor, worker: Worker): WaitReason | undefined {
   const [folder = ''] = scopeRoots(worker.project, [])
-  const reason = otherWriter(floor, worker, (roots) => roots.some((root) => folder.startsWith(root)))
+  const reason = otherWriter(floor, worker, folder, (roots) => roots.some((root) => folder.startsWith(root)))
   const next = reason && (floor.workOf(worker)?.task ?? ownQueue(floor.view, worker, 1)[0])
   return next && isTalk(floor.view, next) ? undefined : reason
 }
@@ -62,7 +74,8 @@ export const CORE_GATES: Gate[] = [
     },
   },
   {
-    per: 'task',
-    check: (floor, task, worker) => otherWriter(floor, worker, (roots) => rootsOverlap(roots, floor.rootsOf(task))),
+    per: 'pairing',
+    check: (floor, task, worker) =>
+      otherWriter(floor, worker, task.id, (roots) => rootsOverlap(roots, floor.rootsOf(task))),
   },
 ]

@@ -27,7 +27,13 @@ async function composition(ctx: Context, wanted: string | undefined) {
   const resolved = resolving.get(wanted) ?? presets?.resolve(wanted).finally(() => resolving.delete(wanted))
   resolving.set(wanted, resolved)
   const agentPreset = (await resolved)?.id
-  return { agentPreset, setup: async (agentCtx: Context) => void (await presets?.mount(agentCtx, agentPreset)) }
+  // Sessions that open together catch each other up at every wait, and DSH would then finish them all in one turn.
+  async function setup(agentCtx: Context): Promise<void> {
+    await presets?.mount(agentCtx, agentPreset)
+    await ownTurn()
+  }
+  await ownTurn()
+  return { agentPreset, setup }
 }
 
 async function create(

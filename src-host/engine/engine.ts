@@ -6,6 +6,7 @@ import { isSqliteError, type Db } from '../store/db.ts'
 import { remembered } from '../store/remembered.ts'
 import type { Squad } from '../store/rows.ts'
 import type { Store } from '../store/store.ts'
+import { wholeTurn } from './event-loop.ts'
 import { Outbox } from './outbox.ts'
 import { Postponed, type Job } from './postponed.ts'
 import { messageOf } from './text.ts'
@@ -19,6 +20,8 @@ const lostDisk = (error: unknown) =>
 
 const isStorageError = (error: unknown) =>
   isSqliteError(error, 'full', 'io', 'corrupt', 'readOnly', 'cannotOpen', 'busy')
+
+const LONG_WORK_MS = 8
 
 const SQUAD: Caller = { kind: 'squad' }
 
@@ -104,9 +107,37 @@ export class Engine implements Core {
     return { core: this, db: this.db, host: this.host, squad: { ...squad }, now: Date.now() }
   }
 
-  /** `squad` may be a function, to find or make the squad inside the transaction. */
-  transact<Result>(squad: number | (() => number), work: (tx: Tx) => Result, caller = SQUAD): Result {
-    return this.#change(squad, caller, (tx) => this.#settleAfter(tx, work))
+  transact<Result>(squadId: number, work: (tx: Tx) => Result, caller = SQUAD): Result {
+    return this.#change(
+      () => squadId,
+      caller,
+      (tx) => {
+        const result = work(tx)
+        this.#settle(tx)
+        return result
+      },
+    )
+  }
+
+  /**
+   * `transact` for a command, whose squad is found or made inside the transaction. It commits at once. After long work,
+   * the settle steps wait for a later turn or the next transaction, and the caller for a turn after them.
+   */
+  async transactInTurns<Result>(findSquad: () => number, work: (tx: Tx) => Result, caller: Caller): Promise<Result> {
+    const startedAt = performance.now()
+    const isLong = () => performance.now() - startedAt > LONG_WORK_MS
+    const { result, unsettled } = this.#change(findSquad, caller, (tx) => {
+      const outcome = { result: work(tx), unsettled: isLong() ? tx.squad.id : undefined }
+      if (outcome.unsettled === undefined) this.#settle(tx)
+      return outcome
+    })
+    if (unsettled !== undefined) {
+      this.settleInLull(unsettled)
+      await wholeTurn().then(() => this.checkpoint)
+      this.postponed.catchUp()
+    }
+    if (isLong()) await wholeTurn()
+    return result
   }
 
   async saveFirst<Result>(squadId: number, work: (tx: Tx) => Result): Promise<Result> {
@@ -224,27 +255,32 @@ export class Engine implements Core {
     this.outbox.close()
     this.postponed.catchUp()
     const { noted } = this.postponed
-    if (noted !== undefined) this.guard(() => this.#change(noted, SQUAD, () => {}))
+    if (noted !== undefined)
+      this.guard(() =>
+        this.#change(
+          () => noted,
+          SQUAD,
+          () => {},
+        ),
+      )
     this.#closing.abort()
   }
 
-  #settleAfter<Result>(tx: Tx, work: (tx: Tx) => Result): Result {
-    const value = work(tx)
+  #settle(tx: Tx): void {
     const own: Tx = { ...tx, caller: SQUAD, actor: 'squad' }
     if (!tx.squad.importing) for (const settle of this.parts('settle')) settle(own)
     this.postponed.settled(tx.squad.id)
     this.outbox.schedule()
-    return value
   }
 
   #txOf(squadId: number, caller = SQUAD): Tx {
     return { ...this.view(squadId), caller, actor: actorOf(caller) }
   }
 
-  #change<Result>(squad: number | (() => number), caller: Caller, work: (tx: Tx) => Result): Result {
+  #change<Result>(findSquad: () => number, caller: Caller, work: (tx: Tx) => Result): Result {
     // Changes are saved in the order in which they were asked for.
     this.postponed.catchUp()
-    return this.#commitWithNotes(() => work(this.#txOf(typeof squad === 'number' ? squad : squad(), caller)))
+    return this.#commitWithNotes(() => work(this.#txOf(findSquad(), caller)))
   }
 
   /** A job that throws fails alone. If the commit fails, so do they all. */

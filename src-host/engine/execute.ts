@@ -1,7 +1,7 @@
 import type { z } from 'zod'
 import { SquadError } from '../contract/errors.ts'
 import type { Engine } from './engine.ts'
-import { ownTurn, wholeTurn } from './event-loop.ts'
+import { ownTurn } from './event-loop.ts'
 import { clip, listed } from './text.ts'
 import type { Caller, Command, Tx } from './types.ts'
 
@@ -9,8 +9,6 @@ import type { Caller, Command, Tx } from './types.ts'
 const LONG_INPUT = 20_000
 /** What a field or a list's item costs, in characters. */
 const PART_LENGTH = 50
-/** After a command this long, DSH gets a turn before the answer is written. */
-const LONG_COMMAND_MS = 5
 
 /** DSH's turns while a long command gets ready. Later commands wait too, so a step's calls keep their order. */
 let pause: Promise<void> | undefined
@@ -94,12 +92,9 @@ export async function execute(
   if (pause) await pause
   if (engine.checkpoint) await engine.checkpoint
   const input = check()
-  const startedAt = performance.now()
   const run = (tx: Tx) => ({ output: command.run(tx, input), squadId: tx.squad.id })
   if (command.freesNoWork) return engine.keepBooks(request.squadId(), run, caller)
-  const result = engine.transact(() => command.squadFor?.(engine, input, caller) ?? request.squadId(), run, caller)
-  if (performance.now() - startedAt > LONG_COMMAND_MS) await wholeTurn()
-  return result
+  return engine.transactInTurns(() => command.squadFor?.(engine, input, caller) ?? request.squadId(), run, caller)
 }
 
 export function parseInput<Schema extends z.ZodType>(

@@ -4,6 +4,8 @@ import { Pacer } from './pacer.ts'
 
 /** Messages that stay on their way until the test ends them. */
 function offerMessages(count) {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
+  onTestFinished(() => vi.useRealTimers())
   const ends = []
   const start = () => new Promise((end) => ends.push(end))
   const offerRest = () => Array.from({ length: count - ends.length }, () => pacer.offer(count, start))
@@ -13,8 +15,6 @@ function offerMessages(count) {
 }
 
 test('a few messages go one by one, and one that hangs holds up the next only briefly', async () => {
-  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
-  onTestFinished(() => vi.useRealTimers())
   const ends = offerMessages(3)
   expect(ends).toHaveLength(1)
   ends[0]()
@@ -24,8 +24,16 @@ test('a few messages go one by one, and one that hangs holds up the next only br
   expect(ends).toHaveLength(3)
 })
 
-test('many messages go in batches, without waiting for any to end', async () => {
+test('many messages go in batches, a dozen at a time, and those that hang hold up the rest only briefly', async () => {
   const ends = offerMessages(30)
+  const afterLulls = async () => {
+    for (let turn = 0; turn < 50; turn++) await nextTurn()
+    return ends.length
+  }
   expect(ends).toHaveLength(6)
-  await expect.poll(() => ends.length).toBe(30)
+  expect(await afterLulls()).toBe(12)
+  ends[0]()
+  expect(await afterLulls()).toBe(13)
+  await vi.advanceTimersByTimeAsync(500)
+  expect(await afterLulls()).toBe(25)
 })

@@ -4,7 +4,9 @@ import { Lull } from './lull.ts'
 const FEW_LANES = 6
 const STARTS_A_LULL = 6
 /** About how long a prompt takes to become a request. One that takes longer is waiting for something else. */
-const HEAD_START_MS = 30
+const ALONE = { underWay: 1, headStartMs: 30 }
+/** Starts catch each other up wherever they wait, and then all take their next step in one turn of the event loop. */
+const IN_A_CROWD = { underWay: 12, headStartMs: 500 }
 
 /**
  * Spreads out messages that fall due together. Turns that all start at once are all late, and then leave DSH's thread
@@ -16,8 +18,8 @@ export class Pacer {
     this.#started = 0
     this.#resume()
   })
+  readonly #underWay = { alone: new Set<NodeJS.Timeout>(), inCrowd: new Set<NodeJS.Timeout>() }
   #started = 0
-  #headStart: NodeJS.Timeout | undefined
   #hasRefused = false
 
   /** `tryAgain` is called once a start that was put off may go ahead. */
@@ -28,25 +30,22 @@ export class Pacer {
   /** Calls `start`, which must not reject, unless it has to wait. */
   offer(lanes: number, start: () => Promise<void>): void {
     const isCrowded = lanes > FEW_LANES
-    if (isCrowded ? this.#started === STARTS_A_LULL : this.#headStart) this.#hasRefused = true
-    else if (isCrowded) this.#startWithOthers(start)
-    else this.#startAlone(start)
-  }
-
-  #startWithOthers(start: () => Promise<void>): void {
-    this.#started++
-    this.#lull.request()
-    void start()
-  }
-
-  #startAlone(start: () => Promise<void>): void {
-    const end = () => {
-      if (this.#headStart !== timer) return
-      clearTimeout(timer)
-      this.#headStart = undefined
-      this.#resume()
+    const pace = isCrowded ? IN_A_CROWD : ALONE
+    const underWay = this.#underWay[isCrowded ? 'inCrowd' : 'alone']
+    if (underWay.size === pace.underWay || (isCrowded && this.#started === STARTS_A_LULL)) {
+      this.#hasRefused = true
+      return
     }
-    const timer = (this.#headStart = setTimeout(end, HEAD_START_MS).unref())
+    if (isCrowded) {
+      this.#started++
+      this.#lull.request()
+    }
+    const end = () => {
+      clearTimeout(timer)
+      if (underWay.delete(timer)) this.#resume()
+    }
+    const timer = setTimeout(end, pace.headStartMs).unref()
+    underWay.add(timer)
     void start().then(end)
   }
 

@@ -158,10 +158,11 @@ export interface Submission {
   report?: Report
 }
 
-/** Says why work must wait. A `worker` gate is asked once for each worker, a `task` gate for each pairing. */
+/** Says why work must wait. Hundreds of workers may each look at hundreds of tasks, so a `pairing` gate must be cheap. */
 export type Gate =
   | { per: 'worker'; check(floor: Floor, worker: Worker): WaitReason | undefined }
-  | { per: 'task'; check(floor: Floor, task: Task, worker: Worker): WaitReason | undefined }
+  | { per: 'task'; check(floor: Floor, task: Task): WaitReason | undefined }
+  | { per: 'pairing'; check(floor: Floor, task: Task, worker: Worker): WaitReason | undefined }
 
 /** Some settings of a squad, as a team template keeps them. */
 export interface TeamLimits {

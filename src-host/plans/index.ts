@@ -7,7 +7,7 @@ import { isForOwner, questionOf } from './missions/questions.ts'
 import { cardFields, planQuery, plansAwaitingPerson, plansQuery, reportQuery, runQuery, statusLine } from './queries.ts'
 import { approvalPoint, signOff, timeOut } from './runs/asks.ts'
 import { advanceRuns, followTask } from './runs/follow.ts'
-import { guardCompletion, planGate, refuseMisfit } from './runs/gates.ts'
+import { guardCompletion, planGate, refuseMisfit, staffGate } from './runs/gates.ts'
 import { planRecover, recoveryQuery } from './runs/recovery.ts'
 import { whyUnstaffed } from './runs/staff.ts'
 import { budgetOf, itemJson } from './runs/store.ts'
@@ -35,7 +35,7 @@ export const plans = defineFeature({
   ],
   queries: [plansQuery, planQuery, runQuery, recoveryQuery, reportQuery],
   askKinds: [approvalPoint, timeOut, signOff],
-  gates: [planGate],
+  gates: [staffGate, planGate],
   staffingReasons: [whyUnstaffed],
   talkTasks: [(view, task) => questionOf(view, task.id) !== undefined],
   orderingLinks: [(view, task) => JSON.parse(itemJson(view, task.id, 'ordering') ?? '[]') as number[]],

@@ -27,7 +27,7 @@ export const reviewLimitGate: Gate = {
 }
 
 export const ownReviewGate: Gate = {
-  per: 'task',
+  per: 'pairing',
   check: (floor, task, { name }) =>
     !floor.workOn(task) && summaryOf(floor.view, task.id)?.barred === name
       ? { code: 'own_review', worker: name }

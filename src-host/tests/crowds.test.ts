@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { countTasks } from '../board/tasks.ts'
 import { STARTS_AT_ONCE } from '../dispatch/dispatcher.ts'
+import { resume } from '../dispatch/stop.ts'
 import { takeDigest } from '../orchestrator/digest.ts'
 import { MOST_RESULTS_WAITING, notify } from '../orchestrator/notices.ts'
 import { organize } from '../organize/index.ts'
@@ -18,13 +19,57 @@ test('a crowd of workers starts and resumes in batches, and all of them do', { t
   await person('task_create', { tasks: ids(1, crowd + 5).map((id) => ({ title: 'Work', write_scopes: [`f${id}`] })) })
 
   for (let round = 0; round < 2; round++) {
-    const resumed = world.run('resume', {})
+    world.engine.transact(1, (tx) => resume.run(tx, {}), { kind: 'person' })
     expect(running()).toBe(STARTS_AT_ONCE)
-    await resumed
     await expect.poll(running, { timeout: 20_000 }).toBe(crowd)
     expect(world.rows('SELECT task_id FROM attempts').map(({ task_id }) => task_id)).toEqual(ids(1, crowd))
     await person('stop', { scope: 'squad' })
   }
+})
+
+/** Twenty free writers, and a task that holds `src`. `judged` lists the tasks that a task gate is asked about. */
+async function openJam(gate = () => undefined) {
+  const crew = await openCrew()
+  const judged = []
+  crew.world.extras.push({ gates: [{ per: 'task', check: (_floor, task) => (judged.push(task.id), gate(task)) }] })
+  crew.world.boot()
+  await crew.person('configure', { concurrency: 50 })
+  for (const id of ids(1, 19)) await crew.person('spawn', { name: `w${id}` })
+  await crew.person('task_create', { tasks: [{ title: 'Holder', assignee: 'ann', write_scopes: ['src'] }] })
+  const running = () => crew.world.view.db.column("SELECT title FROM tasks WHERE status = 'running' ORDER BY id")
+  return { ...crew, judged, running }
+}
+
+const tasksOf = (length, title, scope, fields) =>
+  ids(0, length).map((id) => ({ title, write_scopes: [scope(id)], ...fields }))
+
+test('free workers find what can start behind blocked tasks, and a task is judged once for them all', async () => {
+  const { world, person, judged, running } = await openJam(({ title }) => title === 'Gated' && { code: 'looping' })
+  await person('task_create', {
+    tasks: [
+      ...tasksOf(90, 'Clashing', (id) => `src/${id}`),
+      ...tasksOf(90, 'Gated', (id) => `lib/${id}`),
+      ...tasksOf(6, 'Free', (id) => `docs/${id % 3}`),
+    ],
+  })
+  expect(running()).toEqual(['Holder', 'Free', 'Free', 'Free'])
+  judged.length = 0
+  world.engine.transact(1, () => {})
+  expect(judged).toEqual(ids(92, 90))
+})
+
+test('the more workers have blocked queues of their own, the less far each looks', async () => {
+  const { person, running } = await openJam()
+  const queue = (assignee, blocked) => [
+    ...tasksOf(blocked, 'Clashing', () => 'src', { assignee }),
+    { title: assignee, assignee, write_scopes: [assignee] },
+  ]
+  await person('task_create', { tasks: queue('bo', 199) })
+  expect(running()).toEqual(['Holder', 'bo'])
+  for (const id of ids(2, 9))
+    await person('task_create', { tasks: tasksOf(1, 'Clashing', () => 'src', { assignee: `w${id}` }) })
+  await person('task_create', { tasks: [...queue('w11', 50), ...queue('w12', 150)] })
+  expect(running()).toEqual(['Holder', 'bo', 'w11'])
 })
 
 test('a flood of results hides no other news, and each can still be collected', { timeout: 30_000 }, async () => {

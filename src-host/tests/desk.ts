@@ -54,7 +54,18 @@ export async function openDesk(databaseToCopy) {
   }
   const create = (tasks, squad) =>
     run('task_create', { tasks: tasks.map((task) => ({ project: folder, status: 'backlog', ...task })) }, squad)
+  /** Saves a plan, accepts its warnings, and starts it. */
+  async function runPlan(draft) {
+    host.refreshCatalog = async () => {}
+    const { id, revision } = await run('plan_save', draft)
+    const stamp = { id, revision }
+    await run('plan', { action: 'preflight', ...stamp })
+    for (const warning of (await get('plans/:id', { id })).preflight.warnings)
+      await run('plan_accept', { ...stamp, warning: warning.id })
+    await run('plan_approve', stamp)
+    await run('plan_run', { ...stamp, confirmation: (await run('plan_confirm', stamp)).confirmation })
+  }
 
   if (!databaseToCopy) await run('start', { name: 'crew' })
-  return { folder, engine, db: store.db, run, get, all, create }
+  return { folder, engine, db: store.db, run, get, all, create, runPlan }
 }

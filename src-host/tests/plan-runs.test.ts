@@ -7,20 +7,10 @@ const RETRY = { run: 1, action: 'retry', task: OLD_TASK }
 /** Revision 1 of a plan has run to its end, and revision 2 is running. */
 async function openSecondRun() {
   const desk = await openDesk()
-  const { engine, folder, run, get } = desk
-  engine.host.refreshCatalog = async () => {}
+  const { folder, run, get } = desk
   await run('spawn', { name: 'ann', project: folder })
 
-  async function start(draft, title) {
-    const { id, revision } = await run('plan_save', { ...draft, tasks: [{ title, assignee: 'ann' }] })
-    const stamp = { id, revision }
-    await run('plan', { action: 'preflight', ...stamp })
-    for (const warning of (await get('plans/:id', { id })).preflight.warnings)
-      await run('plan_accept', { ...stamp, warning: warning.id })
-    await run('plan_approve', stamp)
-    await run('plan_run', { ...stamp, confirmation: (await run('plan_confirm', stamp)).confirmation })
-  }
-
+  const start = (draft, title) => desk.runPlan({ ...draft, tasks: [{ title, assignee: 'ann' }] })
   await start({ objective: 'Ship' }, 'Pack')
   await run('task_update', { id: OLD_TASK, action: 'complete' })
   await start({ id: 1, revision: 1 }, 'Pack better')
@@ -49,4 +39,20 @@ test('once the other run is over, a retry brings the old one back, and the plan 
   expect(await states()).toEqual(['running', 'cancelled'])
   expect(await get('plans/:id', { id: 1 })).toMatchObject({ state: 'running' })
   await expect(run('task_update', { id: NEW_CARD, action: 'reopen' })).rejects.toThrow(`running as #${OLD_CARD}`)
+})
+
+test('a wide run adds its workers a few at a time, up to the free slots, and none for a task that would clash', async () => {
+  const { engine, folder, db, run, runPlan } = await openDesk()
+  await run('configure', { concurrency: 12 })
+  const tasks = Array.from({ length: 30 }, (_, index) => ({
+    title: `Part ${index}`,
+    role: 'builder',
+    project: folder,
+    write_scopes: [`part-${index >> 1}`],
+  }))
+  const staffed = () => db.column('SELECT title FROM tasks WHERE assignee IS NOT NULL ORDER BY id')
+  await runPlan({ objective: 'Ship', roles: [{ name: 'builder' }], tasks })
+  expect(staffed().length).toBeLessThan(12)
+  for (let ticks = 0; ticks < 5; ticks++) engine.tick()
+  expect(staffed()).toEqual(Array.from({ length: 12 }, (_, index) => `Part ${index * 2}`))
 })

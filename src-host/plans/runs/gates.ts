@@ -20,12 +20,20 @@ export function countRunning(floor: Floor, run: Run): number {
 
 const isInUse = perFloor(hasRunsOrStaff)
 
+export const staffGate: Gate = {
+  per: 'pairing',
+  check(floor, task, worker) {
+    if (task.assignee !== null || !isInUse(floor)) return undefined
+    const { name } = worker
+    return floor.askOnce(staffGate, name, () => staffOf(floor.view, worker) && { code: 'plan_worker', worker: name })
+  },
+}
+
 export const planGate: Gate = {
   per: 'task',
-  check(floor, task, worker) {
+  check(floor, task) {
     if (!isInUse(floor)) return undefined
     const { view } = floor
-    if (task.assignee === null && staffOf(view, worker)) return { code: 'plan_worker', worker: worker.name }
     const item = itemOf(view, task.id)
     if (!item) {
       const own = runUnder(view, task.id)
@@ -36,7 +44,10 @@ export const planGate: Gate = {
     if (held) return held
     if (item.role !== null && task.assignee === null) return { code: 'plan_staffing' }
     const limit = run.concurrency
-    return limit !== null && countRunning(floor, run) >= limit ? { code: 'plan_slots', limit } : undefined
+    if (limit === null) return undefined
+    return floor.askOnce(countRunning, run.id, () =>
+      countRunning(floor, run) >= limit ? { code: 'plan_slots', limit } : undefined,
+    )
   },
 }
 

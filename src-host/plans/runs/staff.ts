@@ -1,18 +1,17 @@
 import { assignTask, failTask, parkTask } from '../../board/actions.ts'
 import { countTasks, getTask } from '../../board/tasks.ts'
 import { SquadError } from '../../contract/errors.ts'
-import { LIMITS } from '../../contract/limits.ts'
 import type { WaitReason } from '../../contract/task.ts'
 import { Floor } from '../../dispatch/floor.ts'
-import { rootsOverlap } from '../../dispatch/scopes.ts'
+import { perFloor } from '../../dispatch/per-floor.ts'
 import type { Tx, View } from '../../engine/types.ts'
 import { closeWorker } from '../../roster/close.ts'
-import { findProject } from '../../roster/projects.ts'
 import { addWorker } from '../../roster/spawn.ts'
 import { findWorker, getWorker } from '../../roster/workers.ts'
 import type { Task, Worker } from '../../store/rows.ts'
 import type { Hire } from '../preflight/casting.ts'
-import { countRunning, heldByPlan } from './gates.ts'
+import { heldByPlan } from './gates.ts'
+import { Room } from './room.ts'
 import {
   getRun,
   IS_READY,
@@ -29,6 +28,8 @@ import {
 // A run adds a worker only when its task could start, and closes it once it is of no more use.
 
 const LOOKAHEAD = 100
+/** More would hold DSH's event loop too long. Opening their sessions leads to the transaction that adds the next. */
+const HIRES_AT_ONCE = 4
 
 type Member = Staff & Pick<Worker, 'name' | 'closed_at'>
 
@@ -40,41 +41,7 @@ function staffList({ db, squad }: View): Member[] {
 
 const hireOf = (view: View, { task_id }: Item) => JSON.parse(String(itemJson(view, task_id, 'hire'))) as Hire
 
-/** What one run may still take on, counting the tasks whose new workers have yet to start them. */
-class Room {
-  readonly #floor: Floor
-  readonly #run: Run
-  readonly #pending: Task[]
-
-  constructor(floor: Floor, run: Run) {
-    this.#floor = floor
-    this.#run = run
-    this.#pending = staffList(floor.view)
-      .flatMap(({ run_id, task_id }) => (run_id === run.id && task_id !== null ? getTask(floor.view, task_id) : []))
-      .filter((task) => task.status === 'todo' && task.unmet === 0 && task.assignee !== null)
-  }
-
-  whyFull(): WaitReason | undefined {
-    const { view, work, workers } = this.#floor
-    const { concurrency: limit } = this.#run
-    const pending = this.#pending.length
-    if (view.squad.paused_by) return { code: 'squad_paused' }
-    if (limit !== null && countRunning(this.#floor, this.#run) + pending >= limit) return { code: 'plan_slots', limit }
-    if (work.filter(({ task }) => task.status === 'running').length + pending >= view.squad.concurrency)
-      return { code: 'concurrency', limit: view.squad.concurrency }
-    return workers.length >= LIMITS.workersPerSquad ? { code: 'no_free_worker' } : undefined
-  }
-
-  clashOf(task: Task, { worker }: Hire): WaitReason | undefined {
-    const floor = this.#floor
-    if (worker.access !== 'write' || findProject(floor.view, task.project)?.isolated) return undefined
-    const other = [...floor.work.map((work) => work.task), ...this.#pending].find(
-      (held) =>
-        floor.worker(held.assignee)?.access === 'write' && rootsOverlap(floor.rootsOf(held), floor.rootsOf(task)),
-    )
-    return other && { code: 'write_scope', task: other.id, worker: String(other.assignee) }
-  }
-}
+const rooms = perFloor(() => new Map<number, Room>())
 
 export function whyUnstaffed(floor: Floor, task: Task): WaitReason | undefined {
   const item = itemOf(floor.view, task.id)
@@ -82,7 +49,7 @@ export function whyUnstaffed(floor: Floor, task: Task): WaitReason | undefined {
   const run = getRun(floor.view, item.run_id)
   const held = heldByPlan(run, item)
   if (held || item.role === null) return held
-  const room = new Room(floor, run)
+  const room = rooms(floor).getOrInsertComputed(run.id, () => new Room(floor, run))
   return room.clashOf(task, hireOf(floor.view, item)) ?? room.whyFull() ?? { code: 'plan_staffing' }
 }
 
@@ -91,15 +58,15 @@ export function staffRun(tx: Tx, run: Run): void {
   let room: Room | undefined
   for (const item of run.timed_out ? [] : itemsOf(tx, run, unstaffed, LOOKAHEAD)) {
     room ??= new Room(new Floor(tx), run)
-    if (room.whyFull()) return
+    if (room.hired === HIRES_AT_ONCE || room.whyFull()) return
     const task = getTask(tx, item.task_id)
     const hire = hireOf(tx, item)
     if (room.clashOf(task, hire)) continue
-    room = undefined
     try {
       const worker = workerFor(tx, run, item, hire)
       assignTask(tx, task, worker)
       updateItem(tx, task.id, { worker: worker.name })
+      room.take(task, worker, hire)
     } catch (error) {
       if (!(error instanceof SquadError)) throw error
       failTask(tx, task, `Its worker could not be added. ${error.message}`)

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { findAsk, openAsk, withdrawAsks } from '../../asks/asks.ts'
-import { readyTasks } from '../../dispatch/dispatcher.ts'
+import { readyTasks } from '../../dispatch/queues.ts'
 import { Floor } from '../../dispatch/floor.ts'
 import { perFloor } from '../../dispatch/per-floor.ts'
 import { waitReason } from '../../dispatch/wait-reason.ts'
