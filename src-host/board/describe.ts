@@ -1,9 +1,10 @@
 import type { Card, StatusCounts, WaitReason, WaitReasons } from '../contract/task.ts'
 import { Floor } from '../dispatch/floor.ts'
-import { waitReason } from '../dispatch/wait-reason.ts'
+import { isEligible, waitReason } from '../dispatch/wait-reason.ts'
 import { clip, fitting, lines, listed, taskList, who } from '../engine/text.ts'
 import type { View } from '../engine/types.ts'
 import { findProject } from '../roster/projects.ts'
+import type { Task } from '../store/rows.ts'
 import { cardOf, toCards } from './cards.ts'
 import { waitingFor } from './dependencies.ts'
 import { getTask, scopesOf } from './tasks.ts'
@@ -85,13 +86,18 @@ export function describeCreated(view: View, ids: number[]): string {
   const labels = tasks.map((task) => `#${task.id} ${task.key ?? JSON.stringify(clip(task.title, 40))}`)
   const shown = fitting(labels, 1_500)
   const floor = new Floor(view)
+  const { workers } = floor
+  // Asking the gates about a thousand tasks would hold DSH up.
+  const hasWorker = (task: Task) => floor.worker(task.assignee) ?? workers.some((worker) => isEligible(task, worker))
   const stuck = tasks.filter((task) => {
-    const code = (task.unmet === 0 || tasks.length <= 50) && waitReason(floor, task)?.code
+    const code = (task.unmet === 0 ? !hasWorker(task) : tasks.length <= 50) && waitReason(floor, task)?.code
     return code === 'no_worker' || code === 'prerequisite_ended'
   })
-  const shared = (project: string) =>
-    !findProject(view, project)?.isolated &&
-    floor.workers.filter((worker) => worker.project === project && worker.access === 'write').length > 1
+  const writers = Map.groupBy(
+    workers.filter(({ access }) => access === 'write'),
+    ({ project }) => project,
+  )
+  const shared = (project: string) => (writers.get(project)?.length ?? 0) > 1 && !findProject(view, project)?.isolated
   const unscoped = tasks.filter(
     (task) =>
       task.status !== 'backlog' &&

@@ -1,4 +1,4 @@
-import { ownTurn } from '../engine/event-loop.ts'
+import { ownTurn, turnInCrowd } from '../engine/event-loop.ts'
 import { refuseToolless } from './code-mode.ts'
 import { archiveSession, isShelved, readStored, resumeThroughHost } from './forks.ts'
 import { PermanentError, type Host, type Role, type WorkerSession } from './host.ts'
@@ -30,9 +30,9 @@ async function composition(ctx: Context, wanted: string | undefined) {
   // Sessions that open together catch each other up at every wait, and DSH would then finish them all in one turn.
   async function setup(agentCtx: Context): Promise<void> {
     await presets?.mount(agentCtx, agentPreset)
-    await ownTurn()
+    await turnInCrowd()
   }
-  await ownTurn()
+  await turnInCrowd()
   return { agentPreset, setup }
 }
 

@@ -10,3 +10,8 @@ let latest = Promise.resolve()
 
 /** For long work. Resolves a whole turn after the last call did. */
 export const ownTurn = (): Promise<void> => (latest = latest.then(wholeTurn))
+
+let latestOfCrowd = Promise.resolve()
+
+/** `ownTurn` for one of hundreds. They queue apart, so that other work waits for only one of them at a time. */
+export const turnInCrowd = (): Promise<void> => (latestOfCrowd = latestOfCrowd.then(ownTurn))

@@ -93,20 +93,23 @@ export class Outbox {
       views.set(stored.squad_id, view)
       // One row that throws must not hold up the other lanes.
       try {
-        this.#start(view, parseRow(stored), heads.length + running.size)
+        this.#start(view, stored, heads.length + running.size)
       } catch (error) {
         this.#report(error)
       }
     }
   }
 
-  #start(view: View, row: OutboxRow, lanes: number): void {
-    const effect = this.#effectOf(row)
+  #start(view: View, stored: OutboxRow<string>, lanes: number): void {
+    const effect = this.#effectOf(stored)
+    // Asked first, because hundreds of messages may be waiting, and each start looks at them all.
+    if (effect.consumed && !this.#pacer.hasRoom(lanes)) return
+    const row = parseRow(stored)
     const verdict = effect.check?.(view, row) ?? 'run'
     if (verdict === 'drop') this.#finish(row)
     if (verdict !== 'run') return
     const run = () => this.#run(effect, view, row).catch(this.#report)
-    if (effect.consumed) this.#pacer.offer(lanes, run)
+    if (effect.consumed) this.#pacer.start(lanes, run)
     else void run()
   }
 

@@ -8,7 +8,8 @@ function offerMessages(count) {
   onTestFinished(() => vi.useRealTimers())
   const ends = []
   const start = () => new Promise((end) => ends.push(end))
-  const offerRest = () => Array.from({ length: count - ends.length }, () => pacer.offer(count, start))
+  const offerRest = () =>
+    Array.from({ length: count - ends.length }, () => pacer.hasRoom(count) && pacer.start(count, start))
   const pacer = new Pacer(() => queueMicrotask(offerRest))
   offerRest()
   return ends

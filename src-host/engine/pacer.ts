@@ -4,9 +4,10 @@ import { Lull } from './lull.ts'
 const FEW_LANES = 6
 const STARTS_A_LULL = 6
 /** About how long a prompt takes to become a request. One that takes longer is waiting for something else. */
-const ALONE = { underWay: 1, headStartMs: 30 }
+const HEAD_START_MS = 30
+const CROWD_HEAD_START_MS = 500
 /** Starts catch each other up wherever they wait, and then all take their next step in one turn of the event loop. */
-const IN_A_CROWD = { underWay: 12, headStartMs: 500 }
+const MOST_IN_CROWD = 12
 
 /**
  * Spreads out messages that fall due together. Turns that all start at once are all late, and then leave DSH's thread
@@ -27,15 +28,18 @@ export class Pacer {
     this.#tryAgain = tryAgain
   }
 
-  /** Calls `start`, which must not reject, unless it has to wait. */
-  offer(lanes: number, start: () => Promise<void>): void {
+  hasRoom(lanes: number): boolean {
+    const { inCrowd, alone } = this.#underWay
+    const isFull =
+      lanes > FEW_LANES ? inCrowd.size === MOST_IN_CROWD || this.#started === STARTS_A_LULL : alone.size > 0
+    this.#hasRefused ||= isFull
+    return !isFull
+  }
+
+  /** Follows `hasRoom`. `start` must not reject. */
+  start(lanes: number, start: () => Promise<void>): void {
     const isCrowded = lanes > FEW_LANES
-    const pace = isCrowded ? IN_A_CROWD : ALONE
     const underWay = this.#underWay[isCrowded ? 'inCrowd' : 'alone']
-    if (underWay.size === pace.underWay || (isCrowded && this.#started === STARTS_A_LULL)) {
-      this.#hasRefused = true
-      return
-    }
     if (isCrowded) {
       this.#started++
       this.#lull.request()
@@ -44,7 +48,7 @@ export class Pacer {
       clearTimeout(timer)
       if (underWay.delete(timer)) this.#resume()
     }
-    const timer = setTimeout(end, pace.headStartMs).unref()
+    const timer = setTimeout(end, isCrowded ? CROWD_HEAD_START_MS : HEAD_START_MS).unref()
     underWay.add(timer)
     void start().then(end)
   }

@@ -9,7 +9,7 @@ import { readLines, readMarkdown } from './list.ts'
 import { findHeader, findLoneHeader, readTable, refuseUntitledTable } from './table.ts'
 
 const ENTRIES_A_TURN = 250
-const CHARACTERS_A_TURN = 500_000
+const CHARACTERS_A_TURN = 100_000
 
 /** Spreadsheets save in the computer's own code page, and the file does not say which. */
 export function decode(bytes: Buffer, named: string | undefined): { text: string; encoding: string } {
@@ -50,11 +50,13 @@ export function* readEntries(saved: string): Steps<{ format: ImportFormat; entri
     )
   }
   const text = tidy(saved)
-  if (text.length > CHARACTERS_A_TURN) yield
+  const isLong = text.length > CHARACTERS_A_TURN
+  if (isLong) yield
   if (isJson(text)) return { format: 'json', entries: yield* gather(readIssues(text)) }
   const header = findHeader(text)
   if (header) return { format: 'csv', entries: yield* gather(readTable(text, header)) }
   refuseUntitledTable(text)
+  if (isLong) yield
   const items = yield* gather(readMarkdown(text))
   if (items.some(({ isProse }) => !isProse)) return { format: 'markdown', entries: items }
   const column = findLoneHeader(text)
