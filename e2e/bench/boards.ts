@@ -59,11 +59,23 @@ export function startStillSquad({ dsh, model }: Rig, name = 'crew'): Promise<Tes
 
 export const PLAN_OBJECTIVE = 'Rebuild the shop'
 
-export const planOf = (tasks: number) => ({
+export const planOf = (tasks: number, shape: Shape = 'random') => ({
   objective: PLAN_OBJECTIVE,
   roles: [{ name: 'builder' }],
-  tasks: drafts('random', 1, tasks).map((task) => ({ ...task, role: 'builder', write_scopes: [`src/${task.key}/**`] })),
+  tasks: drafts(shape, 1, tasks).map((task) => ({ ...task, role: 'builder', write_scopes: [`src/${task.key}/**`] })),
 })
+
+export const preflight = (squad: TestSquad) =>
+  squad.command<{ warnings: { id: string }[] }>('plan', { action: 'preflight', id: 1 })
+
+/** Takes the squad's first plan as far as its start, and returns the command for that. */
+export async function approvePlan(squad: TestSquad): Promise<() => Promise<unknown>> {
+  const stamp = { id: 1, revision: 1 }
+  for (const { id } of (await preflight(squad)).warnings) await squad.command('plan_accept', { ...stamp, warning: id })
+  await squad.command('plan_approve', stamp)
+  const { confirmation } = await squad.command<{ confirmation: string }>('plan_confirm', stamp)
+  return () => squad.command('plan_run', { ...stamp, confirmation })
+}
 
 /** Lengthens the orchestrator's chat by steps of a paragraph and ten tool calls. */
 export async function talk({ dsh, model }: Rig, squad: TestSquad, steps: number): Promise<void> {

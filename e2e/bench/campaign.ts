@@ -2,9 +2,21 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { eventually } from '../harness/squad.ts'
 import { compete, FLOOR, prefixBytes, SAVING_FLOOR, SQUAD, type Contestant, type Score } from './contest.ts'
-import { atMost, bytes, count, duration, figures, median, megabytes, ratio, stall, verdict } from './figures.ts'
-import type { Section } from './figures.ts'
-import { memoryOf, watch, withRig, WITHOUT_SQUAD, type Rig } from './rig.ts'
+import {
+  atMost,
+  bytes,
+  count,
+  duration,
+  figures,
+  median,
+  megabytes,
+  ratio,
+  stall,
+  verdict,
+  LONGEST_STALL_MS,
+  type Section,
+} from './figures.ts'
+import { loadPreset, memoryOf, watch, withRig, WITHOUT_SQUAD, type Rig } from './rig.ts'
 import { installRival } from './rival.ts'
 
 const RIVAL_ROUNDS = 3
@@ -79,6 +91,7 @@ export const campaign: Section = async ({ rounds, rival: tarball }) => {
 function runFleet(entrant: Contestant) {
   return withRig({ ...entrant.dshOptions, config: { concurrency: FLEET.workers } }, async (rig) => {
     const { dsh } = rig
+    await loadPreset(rig)
     const before = await memoryOf(dsh)
     const run = await watch(dsh, () => compete(rig, entrant, FLEET))
     await sleep(IDLE_MS / 2)
@@ -121,7 +134,7 @@ export const fleet: Section = async ({ rounds }) => {
       ],
       ['Fastest and slowest run', ...[FLOOR, SAVING_FLOOR, SQUAD].map(range), '', ''],
       plain("Processor time on DSH's thread", ({ cpuMs }) => duration(cpuMs)),
-      plain('Longest stall', stall),
+      [...each('Longest stall', stall), duration(LONGEST_STALL_MS), verdict(own.stallMs <= LONGEST_STALL_MS)],
       [...memory('Memory at the start', 'before'), '', ''],
       [...memory('Once the workers are idle', 'idle'), '', ''],
       [...memory(`${IDLE_MS / 1000} s later`, 'later'), 'flat', verdict(own.later.heap - own.idle.heap < FLAT_BYTES)],

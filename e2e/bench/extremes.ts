@@ -9,6 +9,7 @@ import { ApiError } from '../harness/client.ts'
 import { startSquad, type TestSquad } from '../harness/squad.ts'
 import { blocks } from '../reference/markdown.ts'
 import { batches, drafts, fill, untilIndexed } from './boards.ts'
+import { timeOnBusyDisk } from './busy-disk.ts'
 import { count, figures, type Section } from './figures.ts'
 import { timeLargestCalls } from './largest-calls.ts'
 import { STALL_HEAD, timeRoute, timingRows, type Timings } from './operations.ts'
@@ -122,6 +123,12 @@ export const extremes: Section = async ({ largest }) => {
       'Each is made once, on a board of 5,000 tasks.',
       ['Operation', 'Time', ...STALL_HEAD],
       timingRows([[await withRig({}, timeLargestCalls)]]),
+    ),
+    figures(
+      'With a busy disk',
+      'Median times, while another process writes and syncs 300 MB again and again.',
+      ['Operation', 'Time', ...STALL_HEAD],
+      timingRows([[await withRig({}, timeOnBusyDisk)]]),
     ),
   )
 }

@@ -4,12 +4,12 @@ import { PLAN_LIMITS } from '../../src-host/contract/plan-graph.ts'
 import type { SpendView } from '../../src-host/contract/spend.ts'
 import { LIMITS } from '../../src-host/contract/limits.ts'
 import type { TestSquad } from '../harness/squad.ts'
-import { drafts, fill, pick, planOf, sentence, startStillSquad, talk } from './boards.ts'
+import { drafts, fill, pick, planOf, sentence, startStillSquad, talk, approvePlan, preflight } from './boards.ts'
 import { CHANGED_FILE, squadWithChange } from './changes.ts'
-import { count, duration, figures, repeat, timed, type Section } from './figures.ts'
+import { count, figures, repeat, timed, type Section } from './figures.ts'
 import { floorStalls } from './host-stalls.ts'
 import { seedLedger } from './ledger.ts'
-import { STALL_HEAD, stallCells, timeRoute, timeTool, timingRows, type Timings } from './operations.ts'
+import { STALL_HEAD, floorRows, timeRoute, timeTool, timingRows, type Timings } from './operations.ts'
 import { withRig, type Rig } from './rig.ts'
 
 interface Size {
@@ -118,20 +118,15 @@ const chat: Workload = async (rig, squad, { chatSteps }) => {
 
 const plans: Workload = async (rig, squad, { planTasks }) => {
   const draft = planOf(planTasks)
-  const stamp = { id: 1, revision: 1 }
-  const preflight = () => squad.command<{ warnings: { id: string }[] }>('plan', { action: 'preflight', id: stamp.id })
   const timings = {
     'Plans: save': await timeRoute(rig, () => squad.command('plan_save', draft), 3),
-    'Plans: preflight': await timeRoute(rig, preflight, 5),
+    'Plans: preflight': await timeRoute(rig, () => preflight(squad), 5),
     'Plans: `squad_plan` draft': await timeTool(rig, squad, 'squad_plan', () => ({ action: 'draft', ...draft }), 2),
-    'Plans: read one': await timeRoute(rig, () => squad.get(`plans/${stamp.id}`), 5),
+    'Plans: read one': await timeRoute(rig, () => squad.get('plans/1'), 5),
   }
-  for (const { id } of (await preflight()).warnings) await squad.command('plan_accept', { ...stamp, warning: id })
-  await squad.command('plan_approve', stamp)
-  const { confirmation } = await squad.command<{ confirmation: string }>('plan_confirm', stamp)
   return {
     ...timings,
-    'Plans: start a run': await timeRoute(rig, () => squad.command('plan_run', { ...stamp, confirmation }), 1),
+    'Plans: start a run': await timeRoute(rig, await approvePlan(squad), 1),
     'Plans: read the run': await timeRoute(rig, () => squad.get('runs/1'), 5),
   }
 }
@@ -170,13 +165,7 @@ export const features: Section = async ({ largest }) => {
     changedFiles: 1000,
   }
   const own = timingRows([[await measure(SMALL)], [await measure(large)]])
-  const floor = Object.entries(await floorStalls(large.batch)).map(([name, timing]) => [
-    `The floor: ${name}`,
-    '',
-    duration(timing.ms),
-    ...stallCells([timing]).slice(0, 1),
-    '',
-  ])
+  const floor = floorRows([[], [await floorStalls(large.batch)]])
   return figures(
     'Other features',
     `Small is ${describe(SMALL)}. Large is ${describe(large)}.`,

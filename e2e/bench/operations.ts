@@ -44,7 +44,7 @@ export async function timeTool(
 
 export const STALL_HEAD = ['Longest stall', `Under ${LONGEST_STALL_MS} ms`]
 
-export function stallCells(timings: Timing[]): string[] {
+function stallCells(timings: Timing[]): string[] {
   const stallMs = Math.max(...timings.map((timing) => timing.stallMs ?? NaN))
   const stallCpuMs = Math.max(...timings.map((timing) => timing.stallCpuMs ?? NaN))
   if (Number.isNaN(stallMs)) return ['', '']
@@ -63,3 +63,7 @@ export function timingRows(columns: Timings[][]): string[][] {
     ]
   })
 }
+
+/** The floor's figures are there to compare with, and have no target. */
+export const floorRows = (columns: Timings[][]): string[][] =>
+  timingRows(columns).map(([name, ...cells]) => [`The floor: ${name}`, ...cells.with(-1, '')])

@@ -53,3 +53,6 @@ export async function waitFor(what: string, holds: () => boolean | Promise<boole
     await sleep(20)
   }
 }
+
+/** DSH holds its event loop for over 100 ms while its first chat loads a preset's code, whatever plugins it has. */
+export const loadPreset = async ({ dsh }: Rig) => void (await dsh.newChat(await dsh.project('first')))

@@ -14,6 +14,9 @@ const GROWTH_LIMITS = new Map([
   [10_000, 2],
   [100_000, 3],
 ])
+/** For the operations whose growth has a target. They take a few milliseconds, so a handful of samples is mostly noise. */
+const SAMPLES = 101
+const TOOL_SAMPLES = 21
 const UPDATE = 'Edit a task'
 const READ = 'Read a page of 100 cards'
 const UPDATE_BY_TOOL = '`squad_task_update`'
@@ -25,7 +28,7 @@ async function timeRoutes(rig: Rig, squad: TestSquad, shape: Shape, size: number
   const update = (args: object) => squad.command('task_update', args)
   const route = (send: (run: number) => Promise<unknown>, runs?: number) => timeRoute(rig, send, runs)
   return {
-    [UPDATE]: await route((run) => update({ id: some(run), action: 'edit', title: `Edit ${run}` }), 25),
+    [UPDATE]: await route((run) => update({ id: some(run), action: 'edit', title: `Edit ${run}` }), SAMPLES),
     'Drag a card': await route((run) => squad.command('task_move', { id: some(run), before: some(run + 50) })),
     "Change the last task's dependencies": await route(() =>
       update({ id: size, action: 'edit', blocked_by: [...SHAPES[shape](size), size - 2] }),
@@ -34,7 +37,7 @@ async function timeRoutes(rig: Rig, squad: TestSquad, shape: Shape, size: number
       await update({ id: some(run), action: 'cancel' })
       await update({ id: some(run), action: 'reopen' })
     }),
-    [READ]: await route(() => squad.board(), 25),
+    [READ]: await route(() => squad.board(), SAMPLES),
     'Read the last page': await route(() => squad.board({ cursor: size - 90 })),
     'Read a task': await route((run) => squad.task(some(run))),
     'Read the roster': await route(() => squad.roster()),
@@ -45,9 +48,11 @@ async function timeRoutes(rig: Rig, squad: TestSquad, shape: Shape, size: number
 
 async function timeTools(rig: Rig, squad: TestSquad, size: number): Promise<Timings> {
   const edit = (run: number) => ({ id: size - run, action: 'edit', title: `Edit ${run}` })
+  // The same call each time would trip the loop breaker.
+  const list = (run: number) => ({ cursor: String(run + 1) })
   return {
-    [UPDATE_BY_TOOL]: await timeTool(rig, squad, 'squad_task_update', edit),
-    [READ_BY_TOOL]: await timeTool(rig, squad, 'squad_task_list', undefined, 3),
+    [UPDATE_BY_TOOL]: await timeTool(rig, squad, 'squad_task_update', edit, TOOL_SAMPLES),
+    [READ_BY_TOOL]: await timeTool(rig, squad, 'squad_task_list', list, TOOL_SAMPLES),
     '`squad_status`': await timeTool(rig, squad, 'squad_status', undefined, 3),
   }
 }

@@ -40,9 +40,16 @@ export function campaignTasks({ layers = 4, width = 6 }: CampaignOptions = {}): 
   })
 }
 
+/** The orchestrator's one step that sets the campaign up. */
+export function setUpCalls(options: CampaignOptions): Reply[] {
+  const { workers = 4 } = options
+  const spawns = Array.from({ length: workers }, (_, index) => call('squad_spawn', { name: `w${index + 1}` }))
+  return [...spawns, call('squad_task_create', { tasks: campaignTasks(options) })]
+}
+
 /** Takes over the model's script and sends the first prompt. The script reads only the chat, so DSH may restart under it. */
 export async function startCampaign(dsh: Dsh, model: ScriptedModel, options: CampaignOptions = {}): Promise<Campaign> {
-  const { name = 'campaign', workers = 4, workMs = 200 } = options
+  const { name = 'campaign', workMs = 200 } = options
   const tasks = campaignTasks(options)
   const folder = await dsh.project(name)
   const chat = await dsh.newChat(folder)
@@ -52,10 +59,7 @@ export async function startCampaign(dsh: Dsh, model: ScriptedModel, options: Cam
   async function orchestrate(request: ModelRequest): Promise<Reply | Reply[]> {
     if (!request.tools.includes('squad_spawn')) return call('squad_start', { name })
     const lastCall = request.toolResults.at(-1)?.name
-    if (lastCall === 'squad_start') {
-      const spawns = Array.from({ length: workers }, (_, index) => call('squad_spawn', { name: `w${index + 1}` }))
-      return [...spawns, call('squad_task_create', { tasks })]
-    }
+    if (lastCall === 'squad_start') return setUpCalls(options)
     const { counts } = await squad.board({ limit: 1 })
     if (lastCall !== undefined || counts.done < tasks.length) return say('The squad is at work.')
     finished.resolve(request)

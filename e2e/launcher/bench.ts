@@ -2,6 +2,7 @@
 import { parseArgs } from 'node:util'
 import { LIMITS } from '../../src-host/contract/limits.ts'
 import { campaign, fleet } from '../bench/campaign.ts'
+import { crowds } from '../bench/crowds.ts'
 import { extremes } from '../bench/extremes.ts'
 import { features } from '../bench/features.ts'
 import type { Section } from '../bench/figures.ts'
@@ -11,7 +12,7 @@ import { scale } from '../bench/scale.ts'
 import makeTemplateHome from '../harness/global-setup.ts'
 import { existingPath, orUsage, wholeNumber } from './options.ts'
 
-const SECTIONS: Record<string, Section> = { campaign, fleet, scale, extremes, features, panel }
+const SECTIONS: Record<string, Section> = { campaign, fleet, crowds, scale, extremes, features, panel }
 
 const USAGE = `Usage: npm run bench -- [section...] [options]
 

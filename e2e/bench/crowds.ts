@@ -1,0 +1,115 @@
+/** Dozens or hundreds of workers that all start, stop or look for work at once. */
+import { LIMITS } from '../../src-host/contract/limits.ts'
+import { PLAN_LIMITS } from '../../src-host/contract/plan-graph.ts'
+import { setUpCalls, startCampaign } from '../harness/campaign.ts'
+import type { DshOptions } from '../harness/dsh.ts'
+import { gate, say } from '../harness/replies.ts'
+import { startSquad, type TestSquad } from '../harness/squad.ts'
+import { approvePlan, drafts, planOf } from './boards.ts'
+import { FLOOR } from './contest.ts'
+import { count, figures, type Section } from './figures.ts'
+import { floorRows, STALL_HEAD, timeRoute, timingRows, type Timings } from './operations.ts'
+import { loadPreset, waitFor, withRig, WITHOUT_SQUAD, type Rig } from './rig.ts'
+
+const CROWDS = [50, LIMITS.workersPerSquad]
+const TASKS = LIMITS.tasksPerCall
+const HOUR_MS = 3_600_000
+const START = 'Spawn them and add 1,000 tasks, in one step'
+
+const campaignOf = (workers: number) => ({ workers, layers: 1, width: TASKS, workMs: HOUR_MS })
+
+type Measure = (rig: Rig, workers: number) => Promise<Timings>
+
+function withCrowd(options: DshOptions, workers: number, measure: Measure): Promise<Timings> {
+  return withRig({ ...options, config: { concurrency: workers } }, (rig) =>
+    loadPreset(rig).then(() => measure(rig, workers)),
+  )
+}
+
+/** Times a command until that many workers have each made a new request, which the model never answers. */
+function timeUntilAtWork(rig: Rig, workers: number, command: () => Promise<unknown>) {
+  const requests = () => rig.model.requests.filter(({ worker }) => worker).length
+  const expected = requests() + workers
+  return timeRoute(rig, () => command().then(() => waitFor('the workers', () => requests() >= expected)), 1)
+}
+
+async function start(rig: Rig, workers: number) {
+  let squad!: TestSquad
+  const begin = async () => ({ squad } = await startCampaign(rig.dsh, rig.model, campaignOf(workers)))
+  return { timing: await timeUntilAtWork(rig, workers, begin), squad }
+}
+
+async function measureBusy(rig: Rig, workers: number): Promise<Timings> {
+  const { timing, squad } = await start(rig, workers)
+  const isAtRest = async () => (await squad.roster()).every(({ activity }) => !activity)
+  const stop = () => squad.command('stop', { scope: 'squad' }).then(() => waitFor('the workers to stop', isAtRest))
+  return {
+    [START]: timing,
+    'Stop them all': await timeRoute(rig, stop, 1),
+    'Resume them all': await timeUntilAtWork(rig, workers, () => squad.command('resume')),
+    'Reload the plugin': await timeUntilAtWork(rig, workers, () => rig.dsh.reloadPlugin()),
+  }
+}
+
+function startHeldSquad({ dsh, model }: Rig, workers: number): Promise<TestSquad> {
+  model.script(({ worker }) => (worker ? { holdUntil: gate() } : say('Noted.')))
+  return startSquad(dsh, model, { workers: Array.from({ length: workers }, (_, index) => `w${index}`) })
+}
+
+async function measureBlocked(rig: Rig, workers: number): Promise<Timings> {
+  const squad = await startHeldSquad(rig, workers)
+  const scopes = workers / 2
+  const tasks = drafts('wide', 1, TASKS).map((task, index) => ({ ...task, write_scopes: [`src/${index % scopes}`] }))
+  const edit = (run: number) => squad.command('task_update', { id: TASKS - run, action: 'edit', title: `Edit ${run}` })
+  return {
+    'Add 1,000 tasks whose scopes let half of them work': await timeUntilAtWork(rig, scopes, () =>
+      squad.create(...tasks),
+    ),
+    'Edit a task while the other half look for work': await timeRoute(rig, edit),
+    'Read a page of those tasks': await timeRoute(rig, () => squad.board({ cursor: TASKS / 2 })),
+  }
+}
+
+async function measurePlan(rig: Rig, workers: number): Promise<Timings> {
+  const squad = await startHeldSquad(rig, 0)
+  await squad.command('plan_save', planOf(PLAN_LIMITS.tasks, 'wide'))
+  const run = await approvePlan(squad)
+  return {
+    [`Run a plan of ${PLAN_LIMITS.tasks} tasks that adds them all`]: await timeUntilAtWork(rig, workers, run),
+    'Read that run': await timeRoute(rig, () => squad.get('runs/1'), 5),
+    'Cancel it': await timeRoute(rig, () => squad.command('task_update', { id: 1, action: 'cancel' }), 1),
+  }
+}
+
+async function measureFloor(rig: Rig, workers: number): Promise<Timings> {
+  return { [START]: (await start(rig, workers)).timing }
+}
+
+/** With no plugin the calls name no tool, so all that is left is DSH reading them from the model. */
+async function measureReading(rig: Rig, workers: number): Promise<Timings> {
+  const { dsh, model } = rig
+  const chat = await dsh.newChat(await dsh.project('bare'))
+  model.script(({ toolResults }) => (toolResults.length > 0 ? say('Noted.') : setUpCalls(campaignOf(workers))))
+  const read = () => dsh.prompt(chat, 'Go ahead.').then(() => waitFor('the calls', () => model.requests.length > 1))
+  return { 'Only read that step, with no plugin': await timeRoute(rig, read, 1) }
+}
+
+export const crowds: Section = async () => {
+  const own: Timings[][] = []
+  const floor: Timings[][] = []
+  for (const workers of CROWDS) {
+    const runs: Timings[] = []
+    for (const measure of [measureBusy, measureBlocked, measurePlan]) runs.push(await withCrowd({}, workers, measure))
+    own.push(runs)
+    floor.push([
+      await withCrowd(FLOOR.dshOptions, workers, measureFloor),
+      await withCrowd({ patches: [WITHOUT_SQUAD] }, workers, measureReading),
+    ])
+  }
+  return figures(
+    'Crowds of workers',
+    'By the number of workers. Where a command sets workers going, the time runs until the last has made its request.',
+    ['Operation', ...CROWDS.map(count), ...STALL_HEAD],
+    [...timingRows(own), ...floorRows(floor)],
+  )
+}
