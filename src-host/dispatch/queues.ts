@@ -75,9 +75,15 @@ export class Queues {
     )
   }
 
+  /** The greatest depth that keeps within the total. What a short queue leaves goes to the long ones. */
   #shareLookahead(): number {
     const { view, workers } = this.#floor
-    const looking = workers.filter((worker) => this.#isFree(worker) && ownQueue(view, worker, FIRST_LOOK).length > 0)
-    return Math.min(LOOKAHEAD, Math.ceil(OWN_LOOKAHEAD_IN_ALL / looking.length))
+    const sql = `SELECT count(*) FROM (SELECT 1 FROM tasks INDEXED BY queued_tasks WHERE ${READY} AND assignee = ? LIMIT ?)`
+    const lengths = workers
+      .filter((worker) => this.#isFree(worker))
+      .map(({ name }) => Number(view.db.value(sql, view.squad.id, name, LOOKAHEAD)))
+    let depth = LOOKAHEAD
+    while (lengths.reduce((total, length) => total + Math.min(length, depth), 0) > OWN_LOOKAHEAD_IN_ALL) depth--
+    return depth
   }
 }

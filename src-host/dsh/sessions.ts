@@ -19,10 +19,12 @@ export async function inspect(ctx: Context, session: string) {
   }
 }
 
+type Turn = () => Promise<void>
+
 /** DSH reads every preset from disk to resolve one, so workers that open together share the answer. */
 const resolving = new Map<string | undefined, Promise<{ id: string }> | undefined>()
 
-async function composition(ctx: Context, wanted: string | undefined) {
+async function composition(ctx: Context, wanted: string | undefined, turn: Turn) {
   const presets = find(ctx, 'agentPresets')
   const resolved = resolving.get(wanted) ?? presets?.resolve(wanted).finally(() => resolving.delete(wanted))
   resolving.set(wanted, resolved)
@@ -30,9 +32,9 @@ async function composition(ctx: Context, wanted: string | undefined) {
   // Sessions that open together catch each other up at every wait, and DSH would then finish them all in one turn.
   async function setup(agentCtx: Context): Promise<void> {
     await presets?.mount(agentCtx, agentPreset)
-    await turnInCrowd()
+    await turn()
   }
-  await turnInCrowd()
+  await turn()
   return { agentPreset, setup }
 }
 
@@ -40,8 +42,9 @@ async function create(
   ctx: Context,
   session: string,
   { folder, title, preset, provider, model }: WorkerSession,
+  turn: Turn,
 ): Promise<AgentHandle> {
-  const { agentPreset, setup } = await composition(ctx, preset ?? undefined)
+  const { agentPreset, setup } = await composition(ctx, preset ?? undefined, turn)
   const meta = { cwd: folder, ...(agentPreset && { agentPreset }) }
   const handle = await need(ctx, 'agents').create({
     sessionId: session as SessionId,
@@ -63,13 +66,14 @@ async function load(
   ctx: Context,
   session: string,
   worker: WorkerSession | undefined,
+  turn: Turn,
 ): Promise<AgentHandle | undefined> {
   const stored = await inspect(ctx, session)
-  if (!stored && worker?.create) return create(ctx, session, worker)
+  if (!stored && worker?.create) return create(ctx, session, worker, turn)
   if (!stored) throw new PermanentError('Its DSH session has been deleted.')
   if (!worker && (await resumeThroughHost(ctx, session))) return undefined
   const chosen = stored.events.findLast((event) => event.type === 'agent-preset/selected')
-  const { setup } = await composition(ctx, chosen?.data.agentPreset ?? stored.meta.agentPreset)
+  const { setup } = await composition(ctx, chosen?.data.agentPreset ?? stored.meta.agentPreset, turn)
   const { provider, model } = worker ?? lastModel(stored.events) ?? need(ctx, 'agentDefaultModel').currentSelection()
   return need(ctx, 'agents').resume({ resumeSessionId: session as SessionId, agentOptions: { provider, model }, setup })
 }
@@ -98,6 +102,10 @@ export function manageSessions({ ctx, live }: Link): Sessions {
   const isReleasable = (session: string) =>
     handles.get(session)?.agent.status === 'idle' && live.children(session).length === 0
   ctx.on('agent/disposed', ({ agent }) => void (handles.get(agent.id)?.agent === agent && handles.delete(agent.id)))
+  // After a reload the context works again, and the new Squad could not release a session that this one had opened.
+  const unloaded = new AbortController()
+  ctx.effect(() => () => unloaded.abort())
+  const turn: Turn = () => turnInCrowd().then(() => unloaded.signal.throwIfAborted())
   const unload = (session: string) => inTurn(session, async () => handles.get(session)?.dispose())
   onSessionsStopped(ctx, unload)
 
@@ -108,7 +116,7 @@ export function manageSessions({ ctx, live }: Link): Sessions {
         if (isShelved(ctx, session))
           throw new PermanentError("Its chat is archived, and DSH runs no archived chat. Restore it in DSH's sidebar.")
         try {
-          const handle = live.agent(session) ? undefined : await load(ctx, session, worker)
+          const handle = live.agent(session) ? undefined : await load(ctx, session, worker, turn)
           if (handle) handles.set(session, handle)
           if (handle && worker) ofWorkers.add(handle)
         } catch (error) {

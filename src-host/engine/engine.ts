@@ -79,7 +79,8 @@ export class Engine implements Core {
     return this.#settings as Settings
   }
 
-  changeSettings(work: () => void): Promise<void> {
+  async changeSettings(work: () => void): Promise<void> {
+    await this.checkpoint
     this.#commit(work)
     this.#settings = undefined
     for (const squad of [null, ...this.db.column<string>('SELECT name FROM squads')])
@@ -328,7 +329,9 @@ export class Engine implements Core {
 
   #notify(): void {
     if (this.closed.aborted) return
-    for (const listener of [...this.#waiters, ...this.#watchers]) this.guard(() => listener())
+    // A board that has yet to settle can look drained. The commit that settles it comes here again.
+    const waiters = this.postponed.isSettling ? [] : this.#waiters
+    for (const listener of [...waiters, ...this.#watchers]) this.guard(() => listener())
   }
 }
 

@@ -78,7 +78,12 @@ export async function execute(
   }
   let checked: unknown
   const check = () => (checked ??= checkInput(command, request))
-  if (command.before) await command.before(engine.view(request.squadId()), check(), caller)
+  if (command.before) {
+    // It may name what an earlier call, which is still waiting, will make.
+    if (pause) await pause
+    if (engine.checkpoint) await engine.checkpoint
+    await command.before(engine.view(request.squadId()), check(), caller)
+  }
   function* preparation(): Generator {
     if (isLong(request.input)) {
       yield

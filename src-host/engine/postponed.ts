@@ -40,6 +40,11 @@ export class Postponed {
     return this.#notes.values().next().value?.squadId
   }
 
+  /** Whether some change has yet to be followed by the settle steps that it calls for. */
+  get isSettling(): boolean {
+    return this.#pressing.size > 0
+  }
+
   addNote(squadId: number, note: Note): void {
     this.#notes.add({ squadId, note })
     this.settleSoon(squadId)

@@ -1,7 +1,7 @@
 import { defineFeature } from '../engine/define.ts'
 import { collect } from './collect.ts'
 import { start, takeover } from './start.ts'
-import { confirmWait, repeatUnconfirmedWait, status, wait } from './status.ts'
+import { confirmWait, repeatStoppedWait, repeatUnconfirmedWait, status, wait } from './status.ts'
 import { orchestratorUnavailable, scheduleWake, wake } from './wake.ts'
 
 export const orchestrator = defineFeature({
@@ -11,5 +11,6 @@ export const orchestrator = defineFeature({
   askKinds: [takeover, orchestratorUnavailable],
   onStart: [repeatUnconfirmedWait],
   onStep: [confirmWait],
+  onCall: [repeatStoppedWait],
   settle: [scheduleWake],
 })

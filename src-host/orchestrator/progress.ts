@@ -34,5 +34,7 @@ export function progressOf(view: View): Progress {
   const floor = new Floor(view)
   const codes = readyTasks(view, TASKS_JUDGED).map((task) => waitReason(floor, task)?.code)
   if (codes.some((code) => code && PASSING.includes(code))) return 'moving'
+  // The tasks that a wide run has already staffed may not be among those judged.
+  if (codes.includes('plan_staffing') && floor.workers.some(({ state }) => state === 'starting')) return 'moving'
   return counts.waiting + counts.review > 0 || codes.some((code) => code !== 'no_worker') ? 'held' : 'drained'
 }

@@ -4,7 +4,7 @@ import { describeCard, describeCounts } from '../board/describe.ts'
 import { readBoard } from '../board/queries.ts'
 import { countTasks } from '../board/tasks.ts'
 import type { TaskStatus } from '../contract/task.ts'
-import type { Step } from '../dsh/host.ts'
+import type { FinishedCall, Step } from '../dsh/host.ts'
 import { defineCommand } from '../engine/define.ts'
 import { clip, fitting, lines } from '../engine/text.ts'
 import type { Core, Member, Tx, View } from '../engine/types.ts'
@@ -79,7 +79,6 @@ export const wait = defineCommand({
         now.squad.paused_by !== null || now.squad.orchestrator_session !== session || progressOf(now) === 'drained'
       return isOver || host.hasPersonMessage(session) || wakeReason(now) !== undefined
     }, signal)
-    // News taken by a call that was cut off would never be read.
     signal.throwIfAborted()
   },
   run(tx) {
@@ -106,3 +105,8 @@ export function confirmWait(core: Core, { squadId, worker }: Member, step: Step)
 }
 
 export const repeatUnconfirmedWait = (tx: Tx) => releaseNotices(tx, WAIT_CARRIER)
+
+/** DSH throws away the result of a call that was stopped meanwhile, and so the news in it. */
+export function repeatStoppedWait(core: Core, { squadId, worker }: Member, call: FinishedCall): void {
+  if (!worker && call.failed && call.tool === 'squad_wait') core.transact(squadId, repeatUnconfirmedWait)
+}

@@ -28,16 +28,22 @@ function formerWorker(db: Core['db'], session: string): Worker | undefined {
   return { ...worker, session_id: session, access: 'read-only', closed_at: former.ended_at }
 }
 
+function openMemberOf(core: Core, session: string): Member | undefined {
+  const member = memberOf(core, session)
+  if (member?.worker?.closed_at)
+    throw new SquadError('forbidden', 'You have been closed and are no longer in the squad. End your turn.')
+  return member
+}
+
 /** Who is behind a tool call. It comes from the session, never from an argument. */
 export function callerOf(core: Core, call: ToolCall): { caller: Caller; squadId(): number } {
-  const member = memberOf(core, call.session)
+  const member = openMemberOf(core, call.session)
   const worker = member?.worker
-  if (worker?.closed_at)
-    throw new SquadError('forbidden', 'You have been closed and are no longer in the squad. End your turn.')
   return {
     caller: worker ? { kind: 'worker', call, worker } : { kind: member ? 'orchestrator' : 'chat', call },
     squadId() {
-      if (member) return member.squadId
+      // The call may have waited for its turn, behind one that ended its part in the squad.
+      if (member && openMemberOf(core, call.session)) return member.squadId
       throw new SquadError('forbidden', 'This chat does not run a squad. Call squad_start first.')
     },
   }

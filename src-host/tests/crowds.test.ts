@@ -58,7 +58,7 @@ test('free workers find what can start behind blocked tasks, and a task is judge
   expect(judged).toEqual(ids(92, 90))
 })
 
-test('the more workers have blocked queues of their own, the less far each looks', async () => {
+test('workers look less far into their own queues only when many of those are long', async () => {
   const { person, running } = await openJam()
   const queue = (assignee, blocked) => [
     ...tasksOf(blocked, 'Clashing', () => 'src', { assignee }),
@@ -66,10 +66,15 @@ test('the more workers have blocked queues of their own, the less far each looks
   ]
   await person('task_create', { tasks: queue('bo', 199) })
   expect(running()).toEqual(['Holder', 'bo'])
-  for (const id of ids(2, 9))
-    await person('task_create', { tasks: tasksOf(1, 'Clashing', () => 'src', { assignee: `w${id}` }) })
+  const block = async (length) => {
+    for (const id of ids(1, 9)) await person('task_create', { tasks: queue(`w${id}`, length).slice(0, -1) })
+  }
+  await block(1)
+  await person('task_create', { tasks: queue('w10', 199) })
+  expect(running()).toEqual(['Holder', 'bo', 'w10'])
+  await block(150)
   await person('task_create', { tasks: [...queue('w11', 50), ...queue('w12', 150)] })
-  expect(running()).toEqual(['Holder', 'bo', 'w11'])
+  expect(running()).toEqual(['Holder', 'bo', 'w10', 'w11'])
 })
 
 test('a flood of results hides no other news, and each can still be collected', { timeout: 30_000 }, async () => {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { z } from 'zod'
 import { wholeTurn } from '../engine/event-loop.ts'
 import { execute } from '../engine/execute.ts'
 import { FEATURES } from '../features.ts'
@@ -33,6 +34,33 @@ test('changes wait for a checkpoint, in order, and the log then starts afresh', 
   }
   expect(waited).toEqual([true, true, true, true])
   expect(store.db.column('SELECT title FROM tasks ORDER BY id')).toEqual(['a1', 'a2', 'b1', 'b2'])
+})
+
+test("a command's preparation sees what an earlier one, which was still waiting, has made", async () => {
+  const { world, tool } = await openCrew()
+  let seen
+  const look = {
+    callers: ['person'],
+    input: z.object({}),
+    before: ({ squad }) => (seen = squad.last_task_id),
+    run() {},
+  }
+  await fillLog(world)
+  await Promise.all([
+    tool('task_create', { tasks: [{ title: 'Port it' }] }),
+    execute(world.engine, look, { caller: { kind: 'person' }, input: {}, squadId: () => 1 }),
+  ])
+  expect(seen).toBe(1)
+})
+
+test('a call that waits behind the closing of its worker is refused', async () => {
+  const crew = await openCrew()
+  await fillLog(crew.world)
+  const [, answer] = await Promise.all([
+    crew.tool('close', { name: 'ann' }),
+    crew.tool('message', { to: 'bo', text: 'Hello' }, 'ann'),
+  ])
+  expect(answer).toContain('You have been closed')
 })
 
 test("changes that can't wait for a checkpoint are saved all the same", async () => {

@@ -106,9 +106,12 @@ test('a long command commits at once, and what it frees starts in a later turn, 
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20)
     return create.run(tx, { tasks: [{ title: 'Port it', write_scopes: [`part-${tx.squad.last_task_id}`] }] })
   }
+  const seen = []
+  void world.engine.until(() => void seen.push(world.rows('SELECT status FROM tasks')[0]?.status))
   const answer = world.engine.transactInTurns(() => 1, slowly, { kind: 'person' })
   expect(task(1).status).toBe('todo')
   await answer
+  expect(seen).not.toContain('todo')
   expect(task(1).status).toBe('running')
 
   const next = world.engine.transactInTurns(() => 1, slowly, { kind: 'person' })

@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest'
+import { progressOf } from '../orchestrator/progress.ts'
+import { saveProject } from '../roster/projects.ts'
 import { openDesk } from './desk.ts'
 
 const [OLD_CARD, OLD_TASK, NEW_CARD] = [1, 2, 3]
@@ -55,4 +57,13 @@ test('a wide run adds its workers a few at a time, up to the free slots, and non
   expect(staffed().length).toBeLessThan(12)
   for (let ticks = 0; ticks < 5; ticks++) engine.tick()
   expect(staffed()).toEqual(Array.from({ length: 12 }, (_, index) => `Part ${index * 2}`))
+})
+
+test('a run too wide to judge whole is moving while its first workers start', async () => {
+  const { engine, folder, run, runPlan } = await openDesk()
+  await run('configure', { concurrency: 100 })
+  engine.transact(1, (tx) => saveProject(tx, folder, { consent: 'allow' }))
+  const part = (_, index) => ({ title: 'Part', role: 'builder', project: folder, write_scopes: [`part-${index}`] })
+  await runPlan({ objective: 'Ship', roles: [{ name: 'builder' }], tasks: Array.from({ length: 280 }, part) })
+  expect(progressOf(engine.view(1))).toBe('moving')
 })

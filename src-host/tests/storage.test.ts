@@ -43,6 +43,19 @@ test.each([
   expect((host.logs.get(CHAT) ?? []).filter(({ text }) => text.includes('Ported.'))).toHaveLength(wakes)
 })
 
+test('news is told again if a Stop throws away the result of the squad_wait that carried it', async () => {
+  const crew = await openCrew()
+  const { listener, sessions } = crew.world.host
+  await crew.tool('assign', { name: 'ann', task: 'Port it' })
+  sessions.get(CHAT).busy = true
+  await crew.tool('report', { status: 'done', summary: 'Ported.' }, 'ann')
+  await crew.endTurn('ann')
+  expect(await crew.tool('wait')).toContain('Ported.')
+  listener.callFinished({ session: CHAT, caller: CHAT, tool: 'squad_wait', arguments: {}, failed: true, result: '' })
+  listener.stepStarted({ session: CHAT, caller: CHAT })
+  expect(await crew.tool('wait')).toContain('Ported.')
+})
+
 test('a note outlives a refused command, is saved once, and is dropped if it throws', async () => {
   const { world } = await openCrew()
   const { engine } = world

@@ -53,7 +53,7 @@ function toTool(engine: Engine, command: Command, shorter?: Command['forOrchestr
     exclusive: command.exclusive ?? false,
     async run(args, call) {
       try {
-        // Nothing is awaited before the commit, so a call may name what an earlier call of its step made.
+        // Nothing is awaited before this, so a step's calls keep their order, and one may name what an earlier one made.
         const request = { ...callerOf(engine, call), input: args ?? {}, mend }
         const { output, squadId } = await execute(engine, command, request)
         const text = command.render ? command.render(output, engine.view(squadId)) : JSON.stringify(output ?? {})
