@@ -80,7 +80,7 @@ async function run(ctx: Context, settings: Settings, log: (error: unknown) => vo
   await wholeTurn()
   addSlashCommand(ctx, slashCommand(engine))
   whenLoaded(ctx, () => {
-    engine.start()
+    engine.ticker.start()
     prepareTools(engine).catch(log)
   })
   return engine

@@ -3,7 +3,8 @@ import { LIMITS } from '../../src-host/contract/limits.ts'
 import { PLAN_LIMITS } from '../../src-host/contract/plan-graph.ts'
 import { setUpCalls, startCampaign } from '../harness/campaign.ts'
 import type { DshOptions } from '../harness/dsh.ts'
-import { gate, say } from '../harness/replies.ts'
+import { gate, report, say } from '../harness/replies.ts'
+import { repository } from '../harness/repository.ts'
 import { startSquad, type TestSquad } from '../harness/squad.ts'
 import { approvePlan, drafts, planOf } from './boards.ts'
 import { FLOOR } from './contest.ts'
@@ -17,6 +18,8 @@ const HOUR_MS = 3_600_000
 const START = 'Spawn them and add 1,000 tasks, in one step'
 
 const campaignOf = (workers: number) => ({ workers, layers: 1, width: TASKS, workMs: HOUR_MS })
+
+const namesOf = (workers: number) => Array.from({ length: workers }, (_, index) => `w${index}`)
 
 type Measure = (rig: Rig, workers: number) => Promise<Timings>
 
@@ -53,7 +56,7 @@ async function measureBusy(rig: Rig, workers: number): Promise<Timings> {
 
 function startHeldSquad({ dsh, model }: Rig, workers: number): Promise<TestSquad> {
   model.script(({ worker }) => (worker ? { holdUntil: gate() } : say('Noted.')))
-  return startSquad(dsh, model, { workers: Array.from({ length: workers }, (_, index) => `w${index}`) })
+  return startSquad(dsh, model, { workers: namesOf(workers) })
 }
 
 async function measureBlocked(rig: Rig, workers: number): Promise<Timings> {
@@ -81,6 +84,21 @@ async function measurePlan(rig: Rig, workers: number): Promise<Timings> {
   }
 }
 
+async function measureIsolated(rig: Rig, workers: number): Promise<Timings> {
+  const { dsh, model } = rig
+  model.script(({ worker }) => (worker ? report('Done.') : say('Noted.')))
+  const squad = await startSquad(dsh, model, { folder: await repository(dsh, 'shop', { 'a.txt': 'a' }) })
+  await squad.command('project', { isolate: true })
+  const work = async () => {
+    await Promise.all(namesOf(workers).map((name) => squad.command('spawn', { name })))
+    await squad.create(
+      ...namesOf(workers).map((name) => ({ key: name, assignee: name, checks: [{ command: 'true' }] })),
+    )
+    await waitFor('the tasks', async () => (await squad.board({ limit: 1 })).counts.done === workers)
+  }
+  return { 'Give each a checkout and a task with a check': await timeRoute(rig, work, 1) }
+}
+
 async function measureFloor(rig: Rig, workers: number): Promise<Timings> {
   return { [START]: (await start(rig, workers)).timing }
 }
@@ -99,7 +117,8 @@ export const crowds: Section = async () => {
   const floor: Timings[][] = []
   for (const workers of CROWDS) {
     const runs: Timings[] = []
-    for (const measure of [measureBusy, measureBlocked, measurePlan]) runs.push(await withCrowd({}, workers, measure))
+    for (const measure of [measureBusy, measureBlocked, measurePlan, measureIsolated])
+      runs.push(await withCrowd({}, workers, measure))
     own.push(runs)
     floor.push([
       await withCrowd(FLOOR.dshOptions, workers, measureFloor),

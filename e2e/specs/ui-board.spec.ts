@@ -148,3 +148,16 @@ test('a lane of 10,000 cards, one with 100 kB of text, draws and loads only what
   await panel.card(1).click()
   await expect(page.getByRole('dialog')).toContainText('The end.')
 })
+
+test('a squad of more workers than fit on the screen has a lane and a roster row for each', async ({
+  dsh,
+  model,
+  page,
+}) => {
+  const workers = Array.from({ length: 20 }, (_, index) => `w${index + 1}`)
+  await startSquad(dsh, model, { workers })
+  const panel = await openPanel(page, dsh.url)
+  for (const name of workers) await expect(panel.lane(name)).toBeAttached()
+  await panel.show('Roster')
+  for (const name of workers) await expect(panel.root.getByRole('listitem', { name, exact: true })).toBeAttached()
+})

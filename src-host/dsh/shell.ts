@@ -1,3 +1,4 @@
+import { turnInCrowd } from '../engine/event-loop.ts'
 import { runToEnd } from './forks.ts'
 import type { Host } from './host.ts'
 import { need } from './services.ts'
@@ -6,6 +7,9 @@ import type { Context } from './types.ts'
 export function runCommands(ctx: Context): Pick<Host, 'runCommand'> {
   return {
     async runCommand({ command, folder, access, env, timeoutMs, signal }) {
+      // Starting a process holds the thread for some milliseconds.
+      await turnInCrowd()
+      signal.throwIfAborted()
       const shell = need(ctx, 'shell')
       if (shell.sandboxMode === undefined) throw new Error("This DSH's shell has no sandbox to run the command in.")
       const mode = access === 'write' ? 'workspace-write' : 'read-only'

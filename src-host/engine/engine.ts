@@ -10,6 +10,7 @@ import { wholeTurn } from './event-loop.ts'
 import { Outbox } from './outbox.ts'
 import { Postponed, type Job } from './postponed.ts'
 import { messageOf } from './text.ts'
+import { Ticker } from './ticker.ts'
 import type { Caller, Core, Feature, Part, PartName, Tx, View } from './types.ts'
 
 const READ_ONLY =
@@ -49,6 +50,7 @@ export class Engine implements Core {
     commitTogether: (jobs) => this.#commitTogether(jobs),
     settle: (squadId) => this.guard(() => this.transact(squadId, () => {})),
   })
+  readonly ticker = new Ticker(this)
   readonly #options: EngineOptions
   readonly #parts = new Map<PartName, readonly unknown[]>()
   readonly #watchers = new Set<Watcher>()
@@ -56,7 +58,6 @@ export class Engine implements Core {
   readonly #closing = new AbortController()
   #storageProblem: string | undefined
   #settings: Settings | undefined
-  #started = false
 
   constructor(options: EngineOptions) {
     this.#options = options
@@ -173,27 +174,13 @@ export class Engine implements Core {
     this.postponed.addNote(squadId, work)
   }
 
-  /** Recovers what was stored, and keeps time until the engine closes. */
-  start(): void {
-    if (this.closed.aborted) return
-    const tick = () => (this.checkpoint ? void this.checkpoint.then(tick) : this.tick())
-    const timer = setInterval(tick, this.configured.tick_ms).unref()
-    this.closed.addEventListener('abort', () => clearInterval(timer))
-    this.tick()
-  }
-
-  /** Becomes the writer if it can, and lets time pass for every squad. The first call is the start-up. */
-  tick(): void {
-    this.guard(() => {
-      // Until this process is the writer, another may change the settings.
-      if (!this.#started) this.#settings = undefined
-      if (!this.#options.store.acquire()) return this.#notify()
-      const steps = [...(this.#started ? [] : this.parts('onStart')), ...this.parts('onTick')]
-      for (const squadId of this.db.column<number>('SELECT id FROM squads WHERE NOT importing')) {
-        this.guard(() => this.transact(squadId, (tx) => steps.forEach((step) => step(tx))))
-      }
-      this.#started = true
-    })
+  becomeWriter(): boolean {
+    const { store } = this.#options
+    // Until this process is the writer, another may change the settings.
+    if (!store.writable) this.#settings = undefined
+    const isWriter = store.acquire()
+    if (!isWriter) this.#notify()
+    return isWriter
   }
 
   until(condition: () => boolean, signal?: AbortSignal): Promise<void> {

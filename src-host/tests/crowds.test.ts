@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest'
+import { setImmediate } from 'node:timers/promises'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { countTasks } from '../board/tasks.ts'
 import { STARTS_AT_ONCE } from '../dispatch/dispatcher.ts'
 import { resume } from '../dispatch/stop.ts'
@@ -6,6 +7,7 @@ import { takeDigest } from '../orchestrator/digest.ts'
 import { MOST_RESULTS_WAITING, notify } from '../orchestrator/notices.ts'
 import { organize } from '../organize/index.ts'
 import { CHAT, openCrew } from './crew.ts'
+import { openDesk } from './desk.ts'
 
 const ids = (first, length) => Array.from({ length }, (_, index) => first + index)
 
@@ -75,6 +77,22 @@ test('workers look less far into their own queues only when many of those are lo
   await block(150)
   await person('task_create', { tasks: [...queue('w11', 50), ...queue('w12', 150)] })
   expect(running()).toEqual(['Holder', 'bo', 'w10', 'w11'])
+})
+
+test('a tick reaches every one of many squads, a few in each turn', async () => {
+  const { engine, run } = await openDesk()
+  for (const id of ids(2, 49)) await run('start', { name: `squad${id}` })
+  const ticked = []
+  engine.parts('onTick').push((tx) => ticked.push(tx.squad.id))
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] })
+  onTestFinished(() => vi.useRealTimers())
+  engine.ticker.start()
+  ticked.length = 0
+  vi.advanceTimersByTime(engine.configured.tick_ms)
+  await setImmediate()
+  expect(ticked).toEqual(ids(1, 20))
+  while (ticked.length < 50) await setImmediate()
+  expect(ticked).toEqual(ids(1, 50))
 })
 
 test('a flood of results hides no other news, and each can still be collected', { timeout: 30_000 }, async () => {

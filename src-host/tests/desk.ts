@@ -27,7 +27,7 @@ export async function openDesk(databaseToCopy) {
     log: (error) => errors.push(error),
   })
   host.listener = listenerFor(engine)
-  engine.tick()
+  engine.ticker.tick()
   onTestFinished(() => {
     engine.close()
     store.close()

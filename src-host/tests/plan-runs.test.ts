@@ -55,7 +55,7 @@ test('a wide run adds its workers a few at a time, up to the free slots, and non
   const staffed = () => db.column('SELECT title FROM tasks WHERE assignee IS NOT NULL ORDER BY id')
   await runPlan({ objective: 'Ship', roles: [{ name: 'builder' }], tasks })
   expect(staffed().length).toBeLessThan(12)
-  for (let ticks = 0; ticks < 5; ticks++) engine.tick()
+  for (let ticks = 0; ticks < 5; ticks++) engine.ticker.tick()
   expect(staffed()).toEqual(Array.from({ length: 12 }, (_, index) => `Part ${index * 2}`))
 })
 

@@ -48,7 +48,7 @@ export class World {
       log,
     })
     this.host.listener = listenerFor(this.engine)
-    this.engine.tick()
+    this.engine.ticker.tick()
   }
 
   get view() {
@@ -120,7 +120,7 @@ export class World {
 
   tick(ms) {
     vi.setSystemTime(Date.now() + ms)
-    this.engine.tick()
+    this.engine.ticker.tick()
   }
 
   close() {

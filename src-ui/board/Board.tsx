@@ -11,7 +11,7 @@ import { Button, IconButton } from '../ui/Button.tsx'
 import { useRestOnceLoaded } from '../ui/deferred.tsx'
 import { Input, Segmented } from '../ui/fields.tsx'
 import { countOf } from '../ui/format.ts'
-import { useDebounced, useDraft } from '../ui/hooks.ts'
+import { useDebounced, useDraft, useScreenfulFirst } from '../ui/hooks.ts'
 import { Empty, Loaded } from '../ui/states.tsx'
 import { useText } from '../ui/text.ts'
 import { text as workerText } from '../workers/locales.ts'
@@ -108,6 +108,7 @@ function Lanes({ workers }: { workers: WorkerView[] }) {
   const isShown = (lane: Lane) =>
     assignee === undefined || ('worker' in lane && (lane.worker?.name ?? '-') === assignee)
   const lanes = archived ? ARCHIVE_LANES : grouping === 'worker' ? byWorker.filter(isShown) : byStatus
+  const drawn = useScreenfulFirst(lanes)
   if (!archived && workers.length === 0 && countOf(counts) === 0) {
     return (
       <Empty icon={SquareKanban} title={t.empty} hint={t.emptyHint}>
@@ -122,7 +123,7 @@ function Lanes({ workers }: { workers: WorkerView[] }) {
     <>
       {/* The other grouping starts at its first lane, however far this one was scrolled. */}
       <div key={grouping} className={css.lanes} onKeyDown={({ key }) => key === 'Escape' && clearSelection()}>
-        {lanes.map((lane, index) => (
+        {drawn.map((lane, index) => (
           <LaneView key={lane.id} lane={lane} leading={index < LEADING_LANES} />
         ))}
       </div>

@@ -8,6 +8,7 @@ import { showTask } from '../shell/navigation.ts'
 import { useAmounts } from '../ui/amounts.ts'
 import { Button } from '../ui/Button.tsx'
 import { modelName } from '../ui/format.ts'
+import { useScreenfulFirst } from '../ui/hooks.ts'
 import { Empty, Loaded } from '../ui/states.tsx'
 import { useText } from '../ui/text.ts'
 import { useActivityText } from '../workers/activity.ts'
@@ -33,16 +34,22 @@ export function Workers({ onShowTeams }: { onShowTeams: () => void }) {
               <Button onClick={onShowTeams}>{t.startTeam}</Button>
             </Empty>
           ) : (
-            <ul className={css.workers}>
-              {workers.map((worker) => (
-                <WorkerRow key={worker.name} worker={worker} />
-              ))}
-            </ul>
+            <WorkerList workers={workers} />
           )}
           <DelegationControls />
         </>
       )}
     </Loaded>
+  )
+}
+
+function WorkerList({ workers }: { workers: WorkerView[] }) {
+  return (
+    <ul className={css.workers}>
+      {useScreenfulFirst(workers).map((worker) => (
+        <WorkerRow key={worker.name} worker={worker} />
+      ))}
+    </ul>
   )
 }
 

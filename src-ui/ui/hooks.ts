@@ -1,4 +1,4 @@
-import { useCallback, useEffect, useState, useSyncExternalStore, type SetStateAction } from 'react'
+import { startTransition, useCallback, useEffect, useState, useSyncExternalStore, type SetStateAction } from 'react'
 import { create } from 'zustand'
 import type { ExtraFields } from '../shell/feature.ts'
 
@@ -65,4 +65,13 @@ export function useWidth(element: HTMLElement | null): number {
 export function useExtraFields(): ExtraFields {
   const [values, setValues] = useState({})
   return { values, onChange: (changes) => setValues((current) => ({ ...current, ...changes })) }
+}
+
+const SCREENFUL = 16
+
+/** Holds back all but the first screenful of a list until that has been drawn. */
+export function useScreenfulFirst<Item>(items: readonly Item[]): readonly Item[] {
+  const [isWhole, setWhole] = useState(items.length <= SCREENFUL)
+  useEffect(() => startTransition(() => setWhole(true)), [])
+  return isWhole ? items : items.slice(0, SCREENFUL)
 }

@@ -32,7 +32,7 @@ test('an idle stream carries only keep-alives, and stops watching once its clien
   const reader = (await fetch(`${base}/events`)).body.pipeThrough(new TextDecoderStream()).getReader()
   expect((await reader.read()).value).toContain('"hello"')
 
-  world.engine.tick()
+  world.engine.ticker.tick()
   vi.advanceTimersByTime(15_000)
   expect((await reader.read()).value).toBe(': keep-alive\n\n')
 

@@ -26,7 +26,7 @@ test('a mailbox holds twenty messages, each once, until its worker is closed', a
   expect(await send('ada', 'One more')).toBe(false)
   await world.run('close', { name: 'ada' })
   await world.run('spawn', { name: 'ada', project: world.folder })
-  world.engine.tick()
+  world.engine.ticker.tick()
   expect(states()).toEqual(Array(20).fill('closed'))
 })
 

@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { mkdir, rename, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
+import { turnInCrowd } from '../../engine/event-loop.ts'
 import { clip } from '../../engine/text.ts'
 
 // A worker can write a repository's config, hooks and attributes, and git would run what they name, outside the
@@ -46,8 +47,10 @@ function gitIn(folder: string, variables: NodeJS.ProcessEnv, config: GitConfig):
     maxBuffer: OUTPUT_BYTES,
     windowsHide: true,
   }
-  return (args, { input = '', mayDiffer = false, encoding = 'utf8' } = {}) =>
-    new Promise((resolve, reject) => {
+  return async (args, { input = '', mayDiffer = false, encoding = 'utf8' } = {}) => {
+    // Starting a process holds DSH's thread for some milliseconds.
+    await turnInCrowd()
+    return new Promise((resolve, reject) => {
       const child = execFile('git', ['-C', folder, ...args], { ...launch, encoding }, (error, stdout, stderr) => {
         if (!error || (mayDiffer && error.code === 1)) return resolve(stdout.replace(/\n$/, ''))
         const cause = error.code === 'ENOENT' ? 'git is not installed' : stderr.trim() || error.message
@@ -56,6 +59,7 @@ function gitIn(folder: string, variables: NodeJS.ProcessEnv, config: GitConfig):
       // A git that exits early closes the pipe, and its exit code says why.
       child.stdin?.on('error', () => {}).end(input, encoding)
     })
+  }
 }
 
 /** Git with the repository's own config. Never give it a command that reads or writes a work tree's files. */

@@ -51,7 +51,7 @@ test('a squad sent a row at a time stays hidden until it is whole', async () => 
     for (const row of rows)
       ({ upload } = await run('squad_import', { file: { ...file, tables: { [table]: [row] } }, upload, more: true }))
   }
-  engine.tick()
+  engine.ticker.tick()
   expect(names()).toEqual(['crew'])
   await run('squad_import', { file: { ...file, tables: {} }, upload })
 
