@@ -7,6 +7,7 @@ import { remembered } from '../store/remembered.ts'
 import type { Squad } from '../store/rows.ts'
 import type { Store } from '../store/store.ts'
 import { wholeTurn } from './event-loop.ts'
+import { Line } from './line.ts'
 import { Outbox } from './outbox.ts'
 import { Postponed, type Job } from './postponed.ts'
 import { messageOf } from './text.ts'
@@ -50,6 +51,7 @@ export class Engine implements Core {
     commitTogether: (jobs) => this.#commitTogether(jobs),
     settle: (squadId) => this.guard(() => this.transact(squadId, () => {})),
   })
+  readonly line = new Line(() => this.checkpoint)
   readonly ticker = new Ticker(this)
   readonly #options: EngineOptions
   readonly #parts = new Map<PartName, readonly unknown[]>()

@@ -1,7 +1,6 @@
 import type { z } from 'zod'
 import { SquadError } from '../contract/errors.ts'
 import type { Engine } from './engine.ts'
-import { ownTurn } from './event-loop.ts'
 import { clip, listed } from './text.ts'
 import type { Caller, Command, Tx } from './types.ts'
 
@@ -9,30 +8,6 @@ import type { Caller, Command, Tx } from './types.ts'
 const LONG_INPUT = 20_000
 /** What a field or a list's item costs, in characters. */
 const PART_LENGTH = 50
-
-/** DSH's turns while a long command gets ready. Later commands wait too, so a step's calls keep their order. */
-let pause: Promise<void> | undefined
-
-/** Takes the first step now. If there are more, each gets a turn of its own, and then so does the command. */
-function prepare(steps: Iterator<unknown>): void {
-  function isFinished(): boolean | undefined {
-    try {
-      return steps.next().done
-    } catch {
-      // The command will meet the same refusal.
-      return true
-    }
-  }
-  async function takeTheRest(): Promise<void> {
-    do await ownTurn()
-    while (!isFinished())
-    await ownTurn()
-  }
-  if (isFinished()) return
-  const own = Promise.resolve(pause).then(takeTheRest)
-  pause = own
-  void own.then(() => pause === own && (pause = undefined))
-}
 
 function isLong(input: unknown): boolean {
   const values = [input]
@@ -80,8 +55,7 @@ export async function execute(
   const check = () => (checked ??= checkInput(command, request))
   if (command.before) {
     // It may name what an earlier call, which is still waiting, will make.
-    if (pause) await pause
-    if (engine.checkpoint) await engine.checkpoint
+    if (engine.line.waiting) await engine.line.waiting
     await command.before(engine.view(request.squadId()), check(), caller)
   }
   function* preparation(): Generator {
@@ -93,13 +67,12 @@ export async function execute(
     }
     yield* command.readAhead?.(engine, check(), request.squadId) ?? []
   }
-  prepare(preparation())
-  if (pause) await pause
-  if (engine.checkpoint) await engine.checkpoint
-  const input = check()
-  const run = (tx: Tx) => ({ output: command.run(tx, input), squadId: tx.squad.id })
-  if (command.freesNoWork) return engine.keepBooks(request.squadId(), run, caller)
-  return engine.transactInTurns(() => command.squadFor?.(engine, input, caller) ?? request.squadId(), run, caller)
+  return engine.line.join(preparation(), () => {
+    const input = check()
+    const run = (tx: Tx) => ({ output: command.run(tx, input), squadId: tx.squad.id })
+    if (command.freesNoWork) return engine.keepBooks(request.squadId(), run, caller)
+    return engine.transactInTurns(() => command.squadFor?.(engine, input, caller) ?? request.squadId(), run, caller)
+  })
 }
 
 export function parseInput<Schema extends z.ZodType>(

@@ -36,6 +36,7 @@ export function defineChore<const Name extends string>(
     input: z.strictObject({ project: input.folder }),
     async before(view, named) {
       const { core, squad } = view
+      await core.checkpoint
       const project = resolveProject(view, named.project)
       const lane = `chore:${squad.id}:${project}`
       const isIdle = () => !hasRowIn(view, lane)
