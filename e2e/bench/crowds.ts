@@ -90,7 +90,7 @@ async function measureIsolated(rig: Rig, workers: number): Promise<Timings> {
   const squad = await startSquad(dsh, model, { folder: await repository(dsh, 'shop', { 'a.txt': 'a' }) })
   await squad.command('project', { isolate: true })
   const work = async () => {
-    await Promise.all(namesOf(workers).map((name) => squad.command('spawn', { name })))
+    for (const name of namesOf(workers)) await squad.command('spawn', { name })
     await squad.create(
       ...namesOf(workers).map((name) => ({ key: name, assignee: name, checks: [{ command: 'true' }] })),
     )
