@@ -158,6 +158,21 @@ const isInMemory = (dsh, session) =>
     () => false,
   )
 
+test('workers whose sessions open across a reload all start, and can all be released', async ({ dsh, model }) => {
+  const squad = await startSquad(dsh, model)
+  const names = Array.from({ length: 80 }, (_, index) => `w${index}`)
+  await Promise.all(names.map((name) => squad.command('spawn', { name })))
+  await dsh.reloadPlugin()
+  await expect
+    .poll(async () => (await squad.roster()).map(({ status }) => status), { timeout: 30_000 })
+    .toEqual(names.map(() => 'idle'))
+
+  await dsh.advanceClock(11 * 60_000)
+  for (const { name, session_id } of await squad.roster())
+    await eventually(`${name} to be released`, async () => !(await isInMemory(dsh, session_id)))
+  expect(dsh.output).not.toContain('[squad]')
+})
+
 test('a worker that never reports is reminded once, across a restart too, and then parks with one ask', async ({
   dsh,
   model,

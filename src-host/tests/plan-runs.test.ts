@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
+import { SLICE } from '../board/fan-out.ts'
 import { progressOf } from '../orchestrator/progress.ts'
 import { saveProject } from '../roster/projects.ts'
 import { openDesk } from './desk.ts'
@@ -66,4 +67,23 @@ test('a run too wide to judge whole is moving while its first workers start', as
   const part = (_, index) => ({ title: 'Part', role: 'builder', project: folder, write_scopes: [`part-${index}`] })
   await runPlan({ objective: 'Ship', roles: [{ name: 'builder' }], tasks: Array.from({ length: 280 }, part) })
   expect(progressOf(engine.view(1))).toBe('moving')
+})
+
+test('a run adds no worker until a recount has reached every task', { timeout: 30_000 }, async () => {
+  const { engine, folder, db, run, create, runPlan } = await openDesk()
+  await create([{ title: 'Hub' }])
+  for (let count = 0; count <= SLICE; count += 1000)
+    await create(Array.from({ length: 1000 }, () => ({ title: 'Spoke', blocked_by: [1] })))
+  await run('stop', { scope: 'squad' })
+  const tasks = [{ title: 'Part', role: 'builder', project: folder }]
+  await runPlan({ objective: 'Ship', roles: [{ name: 'builder' }], tasks })
+  const workers = () => db.value('SELECT count(*) FROM workers')
+
+  await engine.outbox.holdDuring(async () => {
+    await run('task_update', { id: 1, action: 'complete' })
+    await run('resume')
+    expect(workers()).toBe(0)
+  })
+  await vi.waitFor(() => expect(workers()).toBe(1), 20_000)
+  expect(db.column('SELECT DISTINCT unmet FROM tasks')).toEqual([0])
 })

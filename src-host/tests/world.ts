@@ -47,6 +47,8 @@ export class World {
       features,
       log,
     })
+    const join = this.engine.line.join.bind(this.engine.line)
+    this.engine.line.join = (preparation, commit) => join(preparation, () => this.#checked(commit))
     this.host.listener = listenerFor(this.engine)
     this.engine.ticker.tick()
   }
@@ -59,30 +61,36 @@ export class World {
     return this.store.db.all(sql, ...params)
   }
 
-  /** Returns whether the command was accepted. A refusal must leave every table as it was. */
+  /** Returns whether the command was accepted. */
   async run(name, input, session) {
     const command = this.engine.parts('commands').find((candidate) => candidate.name === name)
-    const dump = () => TABLES.map((table) => this.rows(`SELECT * FROM ${table}`))
-    if (this.engine.checkpoint) await this.engine.checkpoint
     // Such a command shares its commit, so earlier notes are saved even if it is refused.
     if (command.freesNoWork) void this.engine.keepBooks(1, () => {})
-    this.engine.postponed.catchUp()
-    const before = dump()
-    let after
     try {
       const who = session
         ? callerOf(this.engine, { session, endTurn() {} })
         : { caller: { kind: 'person' }, squadId: () => 1 }
-      const result = execute(this.engine, command, { ...who, input })
-      this.engine.postponed.catchUp()
-      after = dump()
-      await result
+      await execute(this.engine, command, { ...who, input })
       return true
     } catch (error) {
       if (!(error instanceof SquadError)) throw error
-      expect(after ?? dump()).toEqual(before)
       return false
     }
+  }
+
+  /** A refusal must leave every table as it was. They are read right beside the commit, however long that waited. */
+  async #checked(commit) {
+    const dump = () => {
+      this.engine.postponed.catchUp()
+      return TABLES.map((table) => this.rows(`SELECT * FROM ${table}`))
+    }
+    const before = dump()
+    const result = Promise.try(commit)
+    const after = dump()
+    return result.catch((error) => {
+      expect(after).toEqual(before)
+      throw error
+    })
   }
 
   /** Lets Squad do all that needs nothing of DSH, without leaving it to chance when a lull comes. */
