@@ -72,8 +72,8 @@ async function run(ctx: Context, settings: Settings, log: (error: unknown) => vo
   aroundReload(ctx, (reload) =>
     engine.outbox.holdDuring(async () => {
       await engine.host.unloadWorkers().catch(log)
-      await engine.checkpoint
-      await ownTurn().then(reload)
+      await ownTurn()
+      await engine.afterCheckpoint(reload)
     }),
   )
   // A reload has held the event loop, and nothing from here on guards a worker.

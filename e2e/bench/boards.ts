@@ -51,11 +51,17 @@ export async function fill(squad: TestSquad, shape: Shape, from: number, to: num
   await untilIndexed(squad, to)
 }
 
-/** Four workers whose model never answers, so that the board stands still. */
-export function startStillSquad({ dsh, model }: Rig, name = 'crew'): Promise<TestSquad> {
+/** Workers whose model never answers, so that the board stands still. */
+export function startStillSquad(
+  { dsh, model }: Rig,
+  { name = 'crew', workers = ['ada', 'ben', 'cy', 'dee'] } = {},
+): Promise<TestSquad> {
   model.script(({ worker }) => (worker ? { holdUntil: gate() } : say('Noted.')))
-  return startSquad(dsh, model, { name, workers: ['ada', 'ben', 'cy', 'dee'] })
+  return startSquad(dsh, model, { name, workers })
 }
+
+/** As a campaign's `workMs`, it keeps each worker in the middle of its first request. */
+export const HOUR_MS = 3_600_000
 
 export const PLAN_OBJECTIVE = 'Rebuild the shop'
 

@@ -3,10 +3,10 @@ import { LIMITS } from '../../src-host/contract/limits.ts'
 import { PLAN_LIMITS } from '../../src-host/contract/plan-graph.ts'
 import { setUpCalls, startCampaign } from '../harness/campaign.ts'
 import type { DshOptions } from '../harness/dsh.ts'
-import { gate, report, say } from '../harness/replies.ts'
+import { report, say } from '../harness/replies.ts'
 import { repository } from '../harness/repository.ts'
 import { startSquad, type TestSquad } from '../harness/squad.ts'
-import { approvePlan, drafts, planOf } from './boards.ts'
+import { approvePlan, drafts, HOUR_MS, planOf, startStillSquad } from './boards.ts'
 import { FLOOR } from './contest.ts'
 import { count, figures, type Section } from './figures.ts'
 import { floorRows, STALL_HEAD, timeRoute, timingRows, type Timings } from './operations.ts'
@@ -14,7 +14,6 @@ import { loadPreset, waitFor, withRig, WITHOUT_SQUAD, type Rig } from './rig.ts'
 
 const CROWDS = [50, LIMITS.workersPerSquad]
 const TASKS = LIMITS.tasksPerCall
-const HOUR_MS = 3_600_000
 const START = 'Spawn them and add 1,000 tasks, in one step'
 
 const campaignOf = (workers: number) => ({ workers, layers: 1, width: TASKS, workMs: HOUR_MS })
@@ -54,13 +53,8 @@ async function measureBusy(rig: Rig, workers: number): Promise<Timings> {
   }
 }
 
-function startHeldSquad({ dsh, model }: Rig, workers: number): Promise<TestSquad> {
-  model.script(({ worker }) => (worker ? { holdUntil: gate() } : say('Noted.')))
-  return startSquad(dsh, model, { workers: namesOf(workers) })
-}
-
 async function measureBlocked(rig: Rig, workers: number): Promise<Timings> {
-  const squad = await startHeldSquad(rig, workers)
+  const squad = await startStillSquad(rig, { workers: namesOf(workers) })
   const scopes = workers / 2
   const tasks = drafts('wide', 1, TASKS).map((task, index) => ({ ...task, write_scopes: [`src/${index % scopes}`] }))
   const edit = (run: number) => squad.command('task_update', { id: TASKS - run, action: 'edit', title: `Edit ${run}` })
@@ -74,7 +68,7 @@ async function measureBlocked(rig: Rig, workers: number): Promise<Timings> {
 }
 
 async function measurePlan(rig: Rig, workers: number): Promise<Timings> {
-  const squad = await startHeldSquad(rig, 0)
+  const squad = await startStillSquad(rig, { workers: [] })
   await squad.command('plan_save', planOf(PLAN_LIMITS.tasks, 'wide'))
   const run = await approvePlan(squad)
   return {

@@ -1,12 +1,11 @@
 /** How long DSH holds its own event loop over two things that Squad is also timed on, with the floor in Squad's place. */
 import { setTimeout as sleep } from 'node:timers/promises'
 import { startCampaign } from '../harness/campaign.ts'
-import { drafts } from './boards.ts'
+import { drafts, HOUR_MS } from './boards.ts'
 import { timeRoute, timeTool } from './operations.ts'
 import { pluginRow, waitFor, withRig, WITHOUT_SQUAD } from './rig.ts'
 
 const WORKERS = 4
-const HOUR_MS = 3_600_000
 const REST_MS = 1000
 
 /** As in Squad's case, four workers are in the middle of a request. */

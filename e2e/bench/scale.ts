@@ -66,7 +66,7 @@ async function grow(rig: Rig, squad: TestSquad, shape: Shape, from: number, to: 
 function measureShape(shape: Shape, sizes: number[]) {
   return withRig({}, async (rig) => {
     // A first pass on a squad of its own, so that the smallest board isn't the only one measured on cold code.
-    const warmUp = await startStillSquad(rig, 'warm-up')
+    const warmUp = await startStillSquad(rig, { name: 'warm-up' })
     await fill(warmUp, shape, 0, 100)
     await timeRoutes(rig, warmUp, shape, 100)
 

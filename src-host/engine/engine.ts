@@ -47,7 +47,7 @@ export class Engine implements Core {
   readonly configured: Settings
   readonly outbox: Outbox
   readonly postponed = new Postponed({
-    checkpoint: () => this.checkpoint,
+    afterCheckpoint: (work) => this.afterCheckpoint(work),
     commitTogether: (jobs) => this.#commitTogether(jobs),
     settle: (squadId) => this.guard(() => this.transact(squadId, () => {})),
   })
@@ -83,8 +83,7 @@ export class Engine implements Core {
   }
 
   async changeSettings(work: () => void): Promise<void> {
-    await this.checkpoint
-    this.#commit(work)
+    await this.afterCheckpoint(() => this.#commit(work))
     this.#settings = undefined
     for (const squad of [null, ...this.db.column<string>('SELECT name FROM squads')])
       this.announce({ type: 'stale', squad })
@@ -112,15 +111,12 @@ export class Engine implements Core {
   }
 
   transact<Result>(squadId: number, work: (tx: Tx) => Result, caller = SQUAD): Result {
-    return this.#change(
-      () => squadId,
-      caller,
-      (tx) => {
-        const result = work(tx)
-        this.#settle(tx)
-        return result
-      },
-    )
+    return this.#change(() => {
+      const tx = this.#txOf(squadId, caller)
+      const result = work(tx)
+      this.#settle(tx)
+      return result
+    })
   }
 
   /**
@@ -130,23 +126,28 @@ export class Engine implements Core {
   async transactInTurns<Result>(findSquad: () => number, work: (tx: Tx) => Result, caller: Caller): Promise<Result> {
     const startedAt = performance.now()
     const isLong = () => performance.now() - startedAt > LONG_WORK_MS
-    const { result, unsettled } = this.#change(findSquad, caller, (tx) => {
+    const { result, unsettled } = this.#change(() => {
+      const tx = this.#txOf(findSquad(), caller)
       const outcome = { result: work(tx), unsettled: isLong() ? tx.squad.id : undefined }
       if (outcome.unsettled === undefined) this.#settle(tx)
       return outcome
     })
     if (unsettled !== undefined) {
       this.settleInLull(unsettled)
-      await wholeTurn().then(() => this.checkpoint)
-      this.postponed.catchUp()
+      await wholeTurn()
+      await this.afterCheckpoint(() => this.postponed.catchUp())
     }
     if (isLong()) await wholeTurn()
     return result
   }
 
+  async afterCheckpoint<Result>(work: () => Result): Promise<Result> {
+    while (this.checkpoint) await this.checkpoint
+    return work()
+  }
+
   async saveFirst<Result>(squadId: number, work: (tx: Tx) => Result): Promise<Result> {
-    await this.checkpoint
-    const result = this.transact(squadId, work)
+    const result = await this.afterCheckpoint(() => this.transact(squadId, work))
     await this.saved()
     return result
   }
@@ -244,15 +245,7 @@ export class Engine implements Core {
   close(): void {
     this.outbox.close()
     this.postponed.catchUp()
-    const { noted } = this.postponed
-    if (noted !== undefined)
-      this.guard(() =>
-        this.#change(
-          () => noted,
-          SQUAD,
-          () => {},
-        ),
-      )
+    if (this.postponed.hasNotes) this.guard(() => this.#commitWithNotes(() => {}))
     this.#closing.abort()
   }
 
@@ -267,10 +260,10 @@ export class Engine implements Core {
     return { ...this.view(squadId), caller, actor: actorOf(caller) }
   }
 
-  #change<Result>(findSquad: () => number, caller: Caller, work: (tx: Tx) => Result): Result {
+  #change<Result>(work: () => Result): Result {
     // Changes are saved in the order in which they were asked for.
     this.postponed.catchUp()
-    return this.#commitWithNotes(() => work(this.#txOf(findSquad(), caller)))
+    return this.#commitWithNotes(work)
   }
 
   /** A job that throws fails alone. If the commit fails, so do they all. */

@@ -14,7 +14,7 @@ export interface Job {
 }
 
 export interface Committer {
-  checkpoint(): Promise<void> | undefined
+  afterCheckpoint(work: () => void): Promise<void>
   commitTogether(jobs: Job[]): void
   settle(squadId: number): void
 }
@@ -27,7 +27,7 @@ export class Postponed {
   /** The squads to settle in the lull. */
   readonly #pressing = new Set<number>()
   readonly #committer: Committer
-  readonly #lull = new Lull(() => this.#afterCheckpoint(() => this.catchUp()))
+  readonly #lull = new Lull(() => void this.#committer.afterCheckpoint(() => this.catchUp()))
   #waiting = 0
   #timer: NodeJS.Timeout | undefined
 
@@ -35,9 +35,8 @@ export class Postponed {
     this.#committer = committer
   }
 
-  /** A squad that has a note waiting. */
-  get noted(): number | undefined {
-    return this.#notes.values().next().value?.squadId
+  get hasNotes(): boolean {
+    return this.#notes.size > 0
   }
 
   /** Whether some change has yet to be followed by the settle steps that it calls for. */
@@ -92,7 +91,7 @@ export class Postponed {
       this.catchUp()
       for (const id of this.#unsettled) this.#committer.settle(id)
     }
-    this.#timer = setTimeout(() => this.#afterCheckpoint(settleAll), LATE_SETTLE_MS).unref()
+    this.#timer = setTimeout(() => void this.#committer.afterCheckpoint(settleAll), LATE_SETTLE_MS).unref()
   }
 
   settleInLull(squadId: number): void {
@@ -102,12 +101,6 @@ export class Postponed {
 
   settled(squadId: number): void {
     this.#unsettled.delete(squadId)
-  }
-
-  #afterCheckpoint(work: () => void): void {
-    const checkpoint = this.#committer.checkpoint()
-    if (checkpoint) void checkpoint.then(work)
-    else work()
   }
 
   #awaitLull(): void {

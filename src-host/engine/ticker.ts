@@ -38,8 +38,8 @@ export class Ticker {
   async #tickInTurns(): Promise<void> {
     const core = this.#core
     const steps = this.#steps()
-    await core.checkpoint
-    while (!core.closed.aborted && core.guard(() => !steps.next().done)) await ownTurn().then(() => core.checkpoint)
+    const step = () => !core.closed.aborted && core.guard(() => !steps.next().done)
+    while (await core.afterCheckpoint(step)) await ownTurn()
   }
 
   *#steps(): Steps<void> {

@@ -24,10 +24,10 @@ export interface Core {
   view(squadId: number): View
   /** One transaction: `work`, then the settle steps, then the commit. Await `saved` before acting on it or telling of it. */
   transact<Result>(squadId: number, work: (tx: Tx) => Result, caller?: Caller): Result
-  /** `transact` once no checkpoint is under way, and then `saved`. */
+  /** A transaction that meets a checkpoint may hold DSH's thread for it. This runs `work` as soon as none is under way. */
+  afterCheckpoint<Result>(work: () => Result): Promise<Result>
+  /** `transact` after any checkpoint, and then `saved`. */
   saveFirst<Result>(squadId: number, work: (tx: Tx) => Result): Promise<Result>
-  /** The checkpoint under way. A transaction may hold DSH's thread for it, so whoever can waits until there is none. */
-  readonly checkpoint: Promise<void> | undefined
   /** Resolves once every transaction so far is on disk. */
   saved(): Promise<void>
   /**

@@ -2,10 +2,11 @@ import { isFanningOut } from '../board/fan-out.ts'
 import { isSweeping } from '../board/sweep.ts'
 import { countTasks } from '../board/tasks.ts'
 import type { WaitReason } from '../contract/task.ts'
-import { readyTasks } from '../dispatch/queues.ts'
+import { ownQueue, readyTasks } from '../dispatch/queues.ts'
 import { Floor } from '../dispatch/floor.ts'
 import { waitReason } from '../dispatch/wait-reason.ts'
 import type { View } from '../engine/types.ts'
+import type { Worker } from '../store/rows.ts'
 
 /**
  * `moving`: work runs, or will in a moment. `held`: it goes on once someone answers or a hold lifts.
@@ -15,6 +16,8 @@ export type Progress = 'moving' | 'held' | 'drained'
 
 const PASSING: WaitReason['code'][] = ['worker_starting', 'handover', 'isolating', 'worker_in_chat']
 const TASKS_JUDGED = 200
+
+const isPassing = (code?: WaitReason['code']) => code !== undefined && PASSING.includes(code)
 
 function isCheckingOrMerging({ db, squad }: View): boolean {
   const sql = `SELECT 1 FROM tasks INDEXED BY tasks_by_status WHERE squad_id = ? AND status = 'review'
@@ -33,8 +36,10 @@ export function progressOf(view: View): Progress {
   if (counts.review > 0 && isCheckingOrMerging(view)) return 'moving'
   const floor = new Floor(view)
   const codes = readyTasks(view, TASKS_JUDGED).map((task) => waitReason(floor, task)?.code)
-  if (codes.some((code) => code && PASSING.includes(code))) return 'moving'
-  // The tasks that a wide run has already staffed may not be among those judged.
-  if (codes.includes('plan_staffing') && floor.workers.some(({ state }) => state === 'starting')) return 'moving'
+  if (codes.some(isPassing)) return 'moving'
+  // A starting worker's task may not be among those judged.
+  const isAboutToStart = (worker: Worker) =>
+    worker.state === 'starting' && ownQueue(view, worker, 1).some((task) => isPassing(waitReason(floor, task)?.code))
+  if (floor.workers.some(isAboutToStart)) return 'moving'
   return counts.waiting + counts.review > 0 || codes.some((code) => code !== 'no_worker') ? 'held' : 'drained'
 }

@@ -15,7 +15,7 @@ const CHECKPOINTS = `
     parentPort.postMessage('done')
   })`
 
-/** Copies the write-ahead log into the database on a thread of its own, since a busy disk makes that take seconds. */
+/** Copies the write-ahead log into the database on a thread of its own, since that waits for the disk. */
 export class Checkpointer {
   readonly #file: string
   readonly #closing = new AbortController()

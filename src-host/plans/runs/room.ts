@@ -19,7 +19,6 @@ export class Room {
   readonly #writing: Work['task'][]
   readonly #running: { inRun: number; inSquad: number }
   #pending: number
-  #hired = 0
 
   constructor(floor: Floor, run: Run) {
     const { db, squad } = floor.view
@@ -38,7 +37,7 @@ export class Room {
 
   /** How many of the workers that it has taken are new. */
   get hired(): number {
-    return this.#hired
+    return this.#workers.size - this.#floor.workers.length
   }
 
   whyFull(): WaitReason | undefined {
@@ -61,7 +60,6 @@ export class Room {
 
   /** A worker that is kept for its role takes its tasks in turn, so they hold no room. */
   take(task: Task, worker: Worker, { kept }: Hire): void {
-    if (!this.#workers.has(worker.name)) this.#hired++
     this.#workers.add(worker.name)
     if (kept) return
     this.#pending++

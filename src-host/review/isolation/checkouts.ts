@@ -59,9 +59,19 @@ export function checkoutFor(tx: Tx, project: string, worker: Worker | undefined)
   return checkoutsOf(tx, project).find(isIts) as Checkout
 }
 
-export async function updateCheckout(view: View, checkout: Checkout, changes: Partial<Checkout>): Promise<void> {
-  await view.core.saveFirst(view.squad.id, (tx) => tx.db.update('checkouts', { name: checkout.name }, changes))
-  Object.assign(checkout, changes)
+/** Returns whether it did. `unless` is asked within the transaction. */
+export function updateCheckout(
+  view: View,
+  checkout: Checkout,
+  changes: Partial<Checkout>,
+  unless?: (view: View) => boolean,
+): Promise<boolean> {
+  return view.core.saveFirst(view.squad.id, (tx) => {
+    if (unless?.(tx)) return false
+    tx.db.update('checkouts', { name: checkout.name }, changes)
+    Object.assign(checkout, changes)
+    return true
+  })
 }
 
 export const adminDir = ({ commonDir }: Repository, { name }: Checkout): string => join(commonDir, 'worktrees', name)

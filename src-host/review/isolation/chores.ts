@@ -36,13 +36,15 @@ export function defineChore<const Name extends string>(
     input: z.strictObject({ project: input.folder }),
     async before(view, named) {
       const { core, squad } = view
-      await core.checkpoint
       const project = resolveProject(view, named.project)
       const lane = `chore:${squad.id}:${project}`
       const isIdle = () => !hasRowIn(view, lane)
       if (!rulesOf(view, project).repository) throw new SquadError('conflict', `${project} has never been isolated.`)
-      if (!isIdle()) throw new SquadError('conflict', 'A merge or clean-up is under way there. Try again in a moment.')
-      core.transact(squad.id, (tx) => enqueue(tx, effect, { project }, { lane }))
+      await core.saveFirst(squad.id, (tx) => {
+        if (!isIdle())
+          throw new SquadError('conflict', 'A merge or clean-up is under way there. Try again in a moment.')
+        enqueue(tx, effect, { project }, { lane })
+      })
       await core.until(isIdle)
     },
     run(tx, named) {

@@ -2,11 +2,20 @@ import { existsSync } from 'node:fs'
 import { readdir, rm } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { listed, messageOf } from '../../engine/text.ts'
-import type { Tx, View } from '../../engine/types.ts'
+import type { View } from '../../engine/types.ts'
 import { openWorkers } from '../../roster/workers.ts'
 import { dossierOf } from '../dossier.ts'
 import { untracked } from '../git/trees.ts'
-import { adminDir, checkoutsOf, folderIn, gitOf, save, withCheckout, type Checkout } from './checkouts.ts'
+import {
+  adminDir,
+  checkoutsOf,
+  folderIn,
+  gitOf,
+  save,
+  updateCheckout,
+  withCheckout,
+  type Checkout,
+} from './checkouts.ts'
 import { defineChore } from './chores.ts'
 import type { Repository } from './repository.ts'
 
@@ -54,9 +63,10 @@ async function remove(view: View, repository: Repository, checkout: Checkout): P
     if (isInUse(view, checkout)) return false
     if (checkout.worker_id === null && (await hasWorkToMerge(repository))) return false
     await refuseLoss(view, repository, checkout)
-    const claim = (tx: Tx) =>
-      tx.db.run('UPDATE checkouts SET removing = 1, task_id = NULL WHERE name = ?', checkout.name)
-    if (!(await view.core.saveFirst(view.squad.id, (tx) => !isInUse(tx, checkout) && claim(tx)))) return false
+    const isClaimed = await updateCheckout(view, checkout, { removing: 1, task_id: null }, (tx) =>
+      isInUse(tx, checkout),
+    )
+    if (!isClaimed) return false
   }
   // Closing its worker leaves the workspace if any other chat is in it, and DSH opens empty ones by itself.
   await view.host.removeWorkspace(folderIn(checkout, repository))
