@@ -1,10 +1,10 @@
-import { execFile } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { mkdir, rename, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { turnInCrowd } from '../../engine/event-loop.ts'
 import { clip } from '../../engine/text.ts'
+import { runProgram } from './launcher.ts'
 
 // A worker can write a repository's config, hooks and attributes, and git would run what they name, outside the
 // sandbox. So git has two forms here: one that reads that config but touches only refs, and one that touches files
@@ -48,17 +48,18 @@ function gitIn(folder: string, variables: NodeJS.ProcessEnv, config: GitConfig):
     windowsHide: true,
   }
   return async (args, { input = '', mayDiffer = false, encoding = 'utf8' } = {}) => {
-    // Starting a process holds DSH's thread for some milliseconds.
-    await turnInCrowd()
-    return new Promise((resolve, reject) => {
-      const child = execFile('git', ['-C', folder, ...args], { ...launch, encoding }, (error, stdout, stderr) => {
-        if (!error || (mayDiffer && error.code === 1)) return resolve(stdout.replace(/\n$/, ''))
-        const cause = error.code === 'ENOENT' ? 'git is not installed' : stderr.trim() || error.message
-        reject(new Error(`git ${args[0]}: ${clip(cause, 1_000)}`, { cause: error }))
-      })
-      // A git that exits early closes the pipe, and its exit code says why.
-      child.stdin?.on('error', () => {}).end(input, encoding)
+    const options = { ...launch, encoding }
+    const { stdout, stderr, failure } = await runProgram({
+      program: 'git',
+      args: ['-C', folder, ...args],
+      input,
+      options,
     })
+    // Many may end together, and what follows each can be a transaction.
+    await turnInCrowd()
+    if (!failure || (mayDiffer && failure.code === 1)) return stdout.replace(/\n$/, '')
+    const cause = failure.code === 'ENOENT' ? 'git is not installed' : stderr.trim() || failure.message
+    throw new Error(`git ${args[0]}: ${clip(cause, 1_000)}`)
   }
 }
 
