@@ -11,6 +11,10 @@ const laneOf = ({ squad }: View) => `fan-out:${squad.id}`
 
 export const isFanningOut = (view: View): boolean => hasRowIn(view, laneOf(view))
 
+export function fanOut<Payload>(tx: Tx, effect: Effect<Payload>, payload: Payload): void {
+  enqueue(tx, effect, payload, { lane: laneOf(tx) })
+}
+
 /** No event covers what the slices changed. */
 const tellPanels = ({ core, squad }: View) => core.announce({ type: 'stale', squad: squad.name })
 
@@ -20,7 +24,7 @@ const DEPENDENTS = `SELECT task_id FROM dependencies INDEXED BY dependents
 /** Follows a task becoming done (-1), or ceasing to be (1), in the counts of those that wait for it. */
 export function shiftUnmet(tx: Tx, id: number, change: -1 | 1): void {
   const sql = `UPDATE tasks SET unmet = unmet + ?4 WHERE squad_id = ?1 AND id IN (${DEPENDENTS})`
-  if (tx.db.run(sql, tx.squad.id, id, 0, change) === SLICE) enqueue(tx, recountUnmet, { id }, { lane: laneOf(tx) })
+  if (tx.db.run(sql, tx.squad.id, id, 0, change) === SLICE) fanOut(tx, recountUnmet, { id })
 }
 
 /** Counts afresh, so it can run twice, and whatever has changed meanwhile. */
@@ -51,7 +55,7 @@ function unassignSlice({ db, squad, now }: Tx, name: string): boolean {
 
 /** Takes a closed worker's name off the tasks that it had yet to start. */
 export function unassignQueue(tx: Tx, name: string): void {
-  if (unassignSlice(tx, name)) enqueue(tx, unassignRest, { name }, { lane: laneOf(tx) })
+  if (unassignSlice(tx, name)) fanOut(tx, unassignRest, { name })
 }
 
 export const unassignRest: Effect<{ name: string }> = {

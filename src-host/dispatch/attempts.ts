@@ -6,7 +6,7 @@ import { ownTurn } from '../engine/event-loop.ts'
 import { clip, lines, listed } from '../engine/text.ts'
 import type { Effect, Tx, View } from '../engine/types.ts'
 import { enqueue, hasRowIn, record } from '../engine/writes.ts'
-import type { Attempt, Task, Worker } from '../store/rows.ts'
+import type { Attempt, Flag, Task, Worker } from '../store/rows.ts'
 
 const LIVE = `SELECT id, task_id, project, worker, session_id, prompt_id, started_at, running_since, outcome, reminders,
   errors, interruptions, report_state FROM attempts`
@@ -27,8 +27,12 @@ export function liveAttempts({ db, squad }: View): Attempt[] {
 
 const ACTIVE = 'ended_at IS NULL AND outcome IS NULL'
 
-export function activeSessions({ db, squad }: View): Pick<Attempt, 'id' | 'session_id'>[] {
-  const sql = `SELECT id, session_id FROM attempts INDEXED BY one_live_attempt_a_task WHERE squad_id = ? AND ${ACTIVE}`
+/** An attempt `is_waiting` if it has no report, and its task is held or an effect is still to come for it. */
+export function activeSessions({ db, squad }: View): (Pick<Attempt, 'id' | 'session_id'> & { is_waiting: Flag })[] {
+  const sql = `SELECT id, session_id, report_state IS NULL AND (
+      EXISTS (SELECT 1 FROM outbox WHERE attempt_id = a.id)
+      OR (SELECT status FROM tasks WHERE squad_id = a.squad_id AND id = a.task_id) != 'running'
+    ) AS is_waiting FROM attempts a INDEXED BY one_live_attempt_a_task WHERE squad_id = ? AND ${ACTIVE}`
   return db.all(sql, squad.id)
 }
 

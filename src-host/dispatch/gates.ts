@@ -39,18 +39,19 @@ const sharesFolder = perFloor((view) => {
     !worker || known.getOrInsertComputed(worker, () => !worker.folder && accessOf(view, worker) === 'write')
 })
 
-/** Another writer whose scopes `clash` with the `subject`, which is the same one for all free workers. */
+/** Another writer whose scopes `clash` with the `subject`, which is the same one for all workers but that one. */
 function otherWriter(floor: Floor, worker: Worker, subject: string | number, clash: (roots: string[]) => boolean) {
   const shares = sharesFolder(floor)
   if (!shares(worker)) return undefined
-  const find = (): WaitReason | undefined => {
+  const find = (except?: string): WaitReason | undefined => {
     const other = floor.work.find(
       ({ attempt, task }) =>
-        attempt.worker !== worker.name && clash(floor.rootsOf(task)) && shares(floor.worker(attempt.worker)),
+        attempt.worker !== except && clash(floor.rootsOf(task)) && shares(floor.worker(attempt.worker)),
     )
     return other && { code: 'write_scope', task: other.task.id, worker: other.attempt.worker }
   }
-  return floor.workOf(worker) ? find() : floor.askOnce(otherWriter, subject, find)
+  const first = floor.askOnce(otherWriter, subject, find)
+  return first?.code === 'write_scope' && first.worker === worker.name ? find(worker.name) : first
 }
 
 /** Saves looking through a queue when one task holds the whole folder. */

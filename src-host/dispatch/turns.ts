@@ -21,8 +21,10 @@ const CHILD_WAKE_MS = 2_000
 
 /** Decides what follows for each attempt whose worker is idle. It reads only state, so it is also the recovery. */
 export function reviewIdleAttempts(tx: Tx): void {
-  for (const { id, session_id: session } of activeSessions(tx)) {
-    const attempt = tx.host.isBusy(session) ? undefined : attemptIfActive(tx, id)
+  for (const { id, session_id: session, is_waiting } of activeSessions(tx)) {
+    // Hundreds may be waiting, and only a stop changes anything for those.
+    if (tx.host.isBusy(session) || (is_waiting && tx.host.lastTurn(session)?.kind !== 'stopped')) continue
+    const attempt = attemptIfActive(tx, id)
     if (!attempt || isStopping(tx, session)) continue
     if (attempt.prompt_id !== null) review(tx, attempt, getTask(tx, attempt.task_id))
     else if (wasStoppedUnread(tx, attempt)) parkStopped(tx, getTask(tx, attempt.task_id))

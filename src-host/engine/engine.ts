@@ -6,7 +6,7 @@ import { isSqliteError, type Db } from '../store/db.ts'
 import { remembered } from '../store/remembered.ts'
 import type { Squad } from '../store/rows.ts'
 import type { Store } from '../store/store.ts'
-import { wholeTurn } from './event-loop.ts'
+import { sharedTurn, wholeTurn } from './event-loop.ts'
 import { Line } from './line.ts'
 import { Outbox } from './outbox.ts'
 import { Postponed, type Job } from './postponed.ts'
@@ -147,13 +147,14 @@ export class Engine implements Core {
   }
 
   async saveFirst<Result>(squadId: number, work: (tx: Tx) => Result): Promise<Result> {
-    const result = await this.afterCheckpoint(() => this.transact(squadId, work))
+    const result = await this.keepBooks(squadId, work)
     await this.saved()
     return result
   }
 
   saved(): Promise<void> {
-    return this.#options.store.saved.catch((error: unknown) => {
+    // All who share a sync would otherwise go on in one turn.
+    return this.#options.store.saved.then(sharedTurn, (error: unknown) => {
       throw new SquadError('storage_failed', lostDisk(error))
     })
   }

@@ -15,3 +15,21 @@ let latestOfCrowd = Promise.resolve()
 
 /** `ownTurn` for one of hundreds. They queue apart, so that other work waits for only one of them at a time. */
 export const turnInCrowd = (): Promise<void> => (latestOfCrowd = latestOfCrowd.then(ownTurn))
+
+const SHARED_MS = 8
+let sharingSince: number | undefined
+
+/** The time counts from the first call in each turn. */
+export function isSharedTurnOver(): boolean {
+  if (sharingSince === undefined) void setImmediate().then(() => (sharingSince = undefined))
+  return performance.now() - (sharingSince ??= performance.now()) > SHARED_MS
+}
+
+/**
+ * For short work that hundreds may come to at once. They go on one by one, each as far as its next wait, and once a
+ * turn has had enough of them, the rest take the next.
+ */
+export async function sharedTurn(): Promise<void> {
+  do await setImmediate()
+  while (isSharedTurnOver())
+}

@@ -1,4 +1,5 @@
 import { ownTurn } from './event-loop.ts'
+import type { Postponed } from './postponed.ts'
 import { atOnce, type Steps } from './slices.ts'
 import type { Core } from './types.ts'
 
@@ -6,6 +7,7 @@ const SQUADS_A_TURN = 20
 
 export interface Ticked extends Core {
   readonly closed: AbortSignal
+  readonly postponed: Postponed
   /** Returns whether this process is the writer now. */
   becomeWriter(): boolean
   guard<Result>(work: () => Result): Result | undefined
@@ -38,6 +40,8 @@ export class Ticker {
   async #tickInTurns(): Promise<void> {
     const core = this.#core
     const steps = this.#steps()
+    // What has been postponed would otherwise share the turn of the first transaction.
+    if (await core.afterCheckpoint(() => core.postponed.catchUp())) await ownTurn()
     const step = () => !core.closed.aborted && core.guard(() => !steps.next().done)
     while (await core.afterCheckpoint(step)) await ownTurn()
   }

@@ -26,7 +26,7 @@ export interface Core {
   transact<Result>(squadId: number, work: (tx: Tx) => Result, caller?: Caller): Result
   /** A transaction that meets a checkpoint may hold DSH's thread for it. This runs `work` as soon as none is under way. */
   afterCheckpoint<Result>(work: () => Result): Promise<Result>
-  /** `transact` after any checkpoint, and then `saved`. */
+  /** `keepBooks`, and then `saved`. */
   saveFirst<Result>(squadId: number, work: (tx: Tx) => Result): Promise<Result>
   /** Resolves once every transaction so far is on disk. */
   saved(): Promise<void>

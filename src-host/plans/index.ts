@@ -6,7 +6,7 @@ import { awaitItems, followMission, helperLimits, missionPrompt, refuseEarlyRepo
 import { isForOwner, questionOf } from './missions/questions.ts'
 import { cardFields, planQuery, plansAwaitingPerson, plansQuery, reportQuery, runQuery, statusLine } from './queries.ts'
 import { approvalPoint, signOff, timeOut } from './runs/asks.ts'
-import { advanceRuns, followTask } from './runs/follow.ts'
+import { advanceRuns, cancelRest, followTask } from './runs/follow.ts'
 import { guardCompletion, planGate, refuseMisfit, staffGate } from './runs/gates.ts'
 import { planRecover, recoveryQuery } from './runs/recovery.ts'
 import { whyUnstaffed } from './runs/staff.ts'
@@ -34,6 +34,7 @@ export const plans = defineFeature({
     recipeDelete,
   ],
   queries: [plansQuery, planQuery, runQuery, recoveryQuery, reportQuery],
+  effects: [cancelRest],
   askKinds: [approvalPoint, timeOut, signOff],
   gates: [staffGate, planGate],
   staffingReasons: [whyUnstaffed],

@@ -14,7 +14,7 @@ import { askConsent, needsConsent } from './consent.ts'
 import { resolveProject, saveProject } from './projects.ts'
 import { workerView } from './queries.ts'
 import { retryWorker, startWorker, workerUnavailable } from './sessions.ts'
-import { findWorker, getWorker, newSessionId, openWorkers, personaOf, UNASSIGNED, writeBan } from './workers.ts'
+import { countWorkers, findWorker, getWorker, newSessionId, personaOf, UNASSIGNED, writeBan } from './workers.ts'
 
 const RESERVED = ['person', 'orchestrator', 'squad', UNASSIGNED]
 
@@ -93,7 +93,7 @@ function reuseWorker(tx: Tx, worker: Worker, draft: NewWorker): Worker {
 }
 
 export function addWorker(tx: Tx, draft: NewWorker): Worker {
-  if (openWorkers(tx).length >= LIMITS.workersPerSquad) {
+  if (countWorkers(tx) >= LIMITS.workersPerSquad) {
     throw new SquadError(
       'limit_reached',
       `A squad has at most ${LIMITS.workersPerSquad} workers. Close one, or queue the task for one that exists.`,

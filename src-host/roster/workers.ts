@@ -18,20 +18,27 @@ export const newSessionId = () => `session-${randomUUID()}`
 /** Where the worker's session runs. */
 export const folderOf = (worker: Worker): string => worker.folder ?? worker.project
 
-const workersByName = remembered(['workers'], (db, squadId: number) => {
-  const sql = `${WORKERS} INDEXED BY open_workers WHERE squad_id = ? AND closed_at IS NULL ORDER BY id`
-  return new Map(db.all<Worker>(sql, squadId).map((worker) => [worker.name, worker]))
-})
+const OPEN = 'INDEXED BY open_workers WHERE squad_id = ? AND closed_at IS NULL'
+
+const allOpen = remembered(['workers'], (db, squadId: number) =>
+  db.all<Worker>(`${WORKERS} ${OPEN} ORDER BY id`, squadId),
+)
+
+const openByName = remembered(['workers'], (db, squadId: number, name: string) =>
+  db.get<Worker>(`${WORKERS} ${OPEN} AND name = ?`, squadId, name),
+)
 
 export function openWorkers({ db, squad }: View): Worker[] {
-  return Array.from(workersByName(db, squad.id).values(), (worker) => ({ ...worker }))
+  return allOpen(db, squad.id).map((worker) => ({ ...worker }))
 }
+
+export const countWorkers = ({ db, squad }: View): number =>
+  Number(db.value(`SELECT count(*) FROM workers ${OPEN}`, squad.id))
 
 /** Letter case does not matter. */
 export function findWorker({ db, squad }: View, name: string): Worker | undefined {
-  const sameSpelling = workersByName(db, squad.id).get(name)
-  if (sameSpelling) return { ...sameSpelling }
-  return db.get(`${WORKERS} WHERE squad_id = ? AND name = ? AND closed_at IS NULL`, squad.id, name)
+  const worker = openByName(db, squad.id, name)
+  return worker && { ...worker }
 }
 
 export function getWorker(view: View, name: string): Worker {

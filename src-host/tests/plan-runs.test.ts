@@ -87,3 +87,14 @@ test('a run adds no worker until a recount has reached every task', { timeout: 3
   await vi.waitFor(() => expect(workers()).toBe(1), 20_000)
   expect(db.column('SELECT DISTINCT unmet FROM tasks')).toEqual([0])
 })
+
+test('cancelling a large run cancels every task, and adds no worker meanwhile', { timeout: 30_000 }, async () => {
+  const { folder, db, run, get, runPlan } = await openDesk()
+  await run('stop', { scope: 'squad' })
+  const part = (_, index) => ({ title: 'Part', role: 'builder', project: folder, write_scopes: [`part-${index}`] })
+  await runPlan({ objective: 'Ship', roles: [{ name: 'builder' }], tasks: Array.from({ length: 200 }, part) })
+  await Promise.all([run('task_update', { id: 1, action: 'cancel' }), run('resume')])
+  await vi.waitFor(async () => expect((await get('plans/:id', { id: 1 })).runs[0].state).toBe('cancelled'), 20_000)
+  expect(db.column('SELECT DISTINCT status FROM tasks')).toEqual(['cancelled'])
+  expect(db.value('SELECT count(*) FROM workers')).toBe(0)
+})

@@ -1,7 +1,6 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { setImmediate as nextTurn } from 'node:timers/promises'
 import { expect, vi } from 'vitest'
 import { openAsks, optionsOf } from '../asks/asks.ts'
 import { asks } from '../asks/index.ts'
@@ -10,7 +9,7 @@ import { SquadError } from '../contract/errors.ts'
 import { Settings } from '../contract/settings.ts'
 import { dispatch } from '../dispatch/index.ts'
 import { Engine } from '../engine/engine.ts'
-import { ownTurn } from '../engine/event-loop.ts'
+import { ownTurn, sharedTurn } from '../engine/event-loop.ts'
 import { execute } from '../engine/execute.ts'
 import { FEATURES } from '../features.ts'
 import { listenerFor } from '../listener.ts'
@@ -47,6 +46,7 @@ export class World {
       features,
       log,
     })
+    vi.spyOn(this.engine, 'saved')
     const join = this.engine.line.join.bind(this.engine.line)
     this.engine.line.join = (preparation, commit) => join(preparation, () => this.#checked(commit))
     this.host.listener = listenerFor(this.engine)
@@ -95,8 +95,13 @@ export class World {
 
   /** Lets Squad do all that needs nothing of DSH, without leaving it to chance when a lull comes. */
   async settle() {
-    do await ownTurn().then(() => nextTurn())
-    while (this.engine.postponed.catchUp() || this.engine.checkpoint)
+    const { engine } = this
+    const saves = () => engine.saved.mock.calls.length
+    let before
+    do {
+      before = saves()
+      await ownTurn().then(sharedTurn)
+    } while (engine.postponed.catchUp() || engine.checkpoint || saves() > before)
   }
 
   /** The prompt that a session last read. */

@@ -13,7 +13,7 @@ import { record, updateSquad } from '../engine/writes.ts'
 import { freeName } from '../orchestrator/start.ts'
 import { askConsent } from '../roster/consent.ts'
 import { findSquad, toSquadView } from '../roster/squads.ts'
-import { openWorkers } from '../roster/workers.ts'
+import { countWorkers, openWorkers } from '../roster/workers.ts'
 import { discardEarlierImports } from './discard.ts'
 import { unreadable } from './formats/entry.ts'
 import { addRows } from './import-rows.ts'
@@ -45,7 +45,7 @@ function refuseIfIncomplete(tx: Tx): void {
     squad.id,
   )
   if (textless !== undefined) throw unreadable(`Task #${textless} has no row in "task_texts".`)
-  if (openWorkers(tx).length > LIMITS.workersPerSquad)
+  if (countWorkers(tx) > LIMITS.workersPerSquad)
     throw unreadable(`A squad has at most ${LIMITS.workersPerSquad} workers.`)
   refuseFound(anyCycle(tx))
 }

@@ -1,13 +1,14 @@
 import { findAsk, withdrawAsks } from '../../asks/asks.ts'
 import { cancelTask, completeTask, parkTask, requeueTask } from '../../board/actions.ts'
 import { taskFailed } from '../../board/dead-ends.ts'
-import { isFanningOut } from '../../board/fan-out.ts'
+import { fanOut, isFanningOut } from '../../board/fan-out.ts'
 import { getTask, isFinished } from '../../board/tasks.ts'
 import type { RunState } from '../../contract/plans.ts'
-import type { TaskStatus } from '../../contract/task.ts'
+import { CLOSED_STATUSES, type TaskStatus } from '../../contract/task.ts'
 import { dispatch } from '../../dispatch/dispatcher.ts'
+import { inSlices } from '../../engine/slices.ts'
 import { lines, taskList } from '../../engine/text.ts'
-import type { Tx } from '../../engine/types.ts'
+import type { Effect, Tx } from '../../engine/types.ts'
 import { lastEventSeq } from '../../orchestrator/changes.ts'
 import { findWorker } from '../../roster/workers.ts'
 import type { Task } from '../../store/rows.ts'
@@ -32,12 +33,16 @@ import {
   type Run,
 } from './store.ts'
 
+/** More would hold DSH's event loop too long. */
+const CANCELS_AT_ONCE = 60
+
 /** Brings every live run in line with the board. It reads only what is stored, so it is also the recovery. */
 export function advanceRuns(tx: Tx): void {
   if (!hasRunsOrStaff(tx) || isFanningOut(tx)) return
   const runs = liveRuns(tx)
   const seq = lastEventSeq(tx)
   for (const run of runs) endIfOver(tx, run)
+  if (isFanningOut(tx)) return
   if (runs.some((run) => run.is_mission)) passQuestions(tx)
   releaseStaff(tx)
   for (const run of runs) {
@@ -55,12 +60,26 @@ export function cancelAll(tx: Tx, tasks: readonly Task[]): void {
   for (const { id } of tasks.toReversed()) cancelTask(tx, getTask(tx, id))
 }
 
+/** Returns whether more are left. */
+function cancelSome(tx: Tx, run: Run): boolean {
+  const left = tasksOf(tx, run, `(${IS_OPEN} OR t.status = 'failed')`)
+  cancelAll(tx, left.slice(-CANCELS_AT_ONCE))
+  return left.length > CANCELS_AT_ONCE
+}
+
+export const cancelRest: Effect<{ run: number }> = {
+  kind: 'cancel_rest_of_run',
+  run: (view, { payload }) =>
+    inSlices(view, (tx) => {
+      const run = getRun(tx, payload.run)
+      return CLOSED_STATUSES.includes(getTask(tx, run.task_id).status) && cancelSome(tx, run)
+    }),
+}
+
 function endIfOver(tx: Tx, run: Run): void {
   const parent = getTask(tx, run.task_id)
-  if (parent.status === 'done' || parent.status === 'cancelled') {
-    cancelAll(tx, tasksOf(tx, run, `(${IS_OPEN} OR t.status = 'failed')`))
-    return end(tx, run, parent.status)
-  }
+  if (parent.status === 'done' || parent.status === 'cancelled')
+    return cancelSome(tx, run) ? fanOut(tx, cancelRest, { run: run.id }) : end(tx, run, parent.status)
   if (run.is_mission) return
   const hold = { code: 'plan_run', plan: run.plan_id } as const
   if (parent.hold !== JSON.stringify(hold)) parkTask(tx, parent, hold)

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { mkdir, rename, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import { turnInCrowd } from '../../engine/event-loop.ts'
+import { sharedTurn } from '../../engine/event-loop.ts'
 import { clip } from '../../engine/text.ts'
 import { runProgram } from './launcher.ts'
 
@@ -55,8 +55,7 @@ function gitIn(folder: string, variables: NodeJS.ProcessEnv, config: GitConfig):
       input,
       options,
     })
-    // Many may end together, and what follows each can be a transaction.
-    await turnInCrowd()
+    await sharedTurn()
     if (!failure || (mayDiffer && failure.code === 1)) return stdout.replace(/\n$/, '')
     const cause = failure.code === 'ENOENT' ? 'git is not installed' : stderr.trim() || failure.message
     throw new Error(`git ${args[0]}: ${clip(cause, 1_000)}`)

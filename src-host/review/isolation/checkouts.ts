@@ -32,19 +32,22 @@ export interface Checkout {
   removing: 0 | 1
 }
 
+const CHECKOUTS = 'SELECT * FROM checkouts WHERE squad_id = ? AND project = ?'
+
 export function checkoutsOf({ db, squad }: View, project: string): Checkout[] {
-  return db.all('SELECT * FROM checkouts WHERE squad_id = ? AND project = ? ORDER BY rowid', squad.id, project)
+  return db.all(`${CHECKOUTS} ORDER BY rowid`, squad.id, project)
 }
 
 export const holderOf = (view: View, task: Task): Checkout | undefined =>
-  checkoutsOf(view, task.project).find(({ task_id }) => task_id === task.id)
+  view.db.get(`${CHECKOUTS} AND task_id = ? ORDER BY rowid`, view.squad.id, task.project, task.id)
 
 export const folderIn = ({ root }: Checkout, { prefix }: RepositoryPaths): string => resolve(root, prefix)
 
 /** Finds or plans the worker's checkout. Nothing is made on disk. */
 export function checkoutFor(tx: Tx, project: string, worker: Worker | undefined): Checkout {
-  const isIts = ({ worker_id, removing }: Checkout) => worker_id === (worker?.id ?? null) && !removing
-  const known = checkoutsOf(tx, project).find(isIts)
+  const find = () =>
+    tx.db.get<Checkout>(`${CHECKOUTS} AND worker_id IS ? AND NOT removing`, tx.squad.id, project, worker?.id ?? null)
+  const known = find()
   if (known) return known
   const id = randomBytes(4).toString('hex')
   const home = realFolder(tx.host.dataFolder()) as string
@@ -56,22 +59,23 @@ export function checkoutFor(tx: Tx, project: string, worker: Worker | undefined)
     worker_id: worker?.id ?? null,
     root,
   })
-  return checkoutsOf(tx, project).find(isIts) as Checkout
+  return find() as Checkout
 }
 
 /** Returns whether it did. `unless` is asked within the transaction. */
-export function updateCheckout(
+export async function updateCheckout(
   view: View,
   checkout: Checkout,
   changes: Partial<Checkout>,
   unless?: (view: View) => boolean,
 ): Promise<boolean> {
-  return view.core.saveFirst(view.squad.id, (tx) => {
+  const isChanged = await view.core.saveFirst(view.squad.id, (tx) => {
     if (unless?.(tx)) return false
     tx.db.update('checkouts', { name: checkout.name }, changes)
-    Object.assign(checkout, changes)
     return true
   })
+  if (isChanged) Object.assign(checkout, changes)
+  return isChanged
 }
 
 export const adminDir = ({ commonDir }: Repository, { name }: Checkout): string => join(commonDir, 'worktrees', name)

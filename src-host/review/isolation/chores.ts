@@ -3,7 +3,7 @@ import { SquadError } from '../../contract/errors.ts'
 import * as input from '../../contract/inputs.ts'
 import { defineCommand } from '../../engine/define.ts'
 import { messageOf } from '../../engine/text.ts'
-import type { Effect, View } from '../../engine/types.ts'
+import type { Effect, Tx, View } from '../../engine/types.ts'
 import { enqueue, hasRowIn } from '../../engine/writes.ts'
 import { resolveProject } from '../../roster/projects.ts'
 import { whileWanted } from '../rounds.ts'
@@ -40,11 +40,12 @@ export function defineChore<const Name extends string>(
       const lane = `chore:${squad.id}:${project}`
       const isIdle = () => !hasRowIn(view, lane)
       if (!rulesOf(view, project).repository) throw new SquadError('conflict', `${project} has never been isolated.`)
-      await core.saveFirst(squad.id, (tx) => {
+      const start = (tx: Tx) => {
         if (!isIdle())
           throw new SquadError('conflict', 'A merge or clean-up is under way there. Try again in a moment.')
         enqueue(tx, effect, { project }, { lane })
-      })
+      }
+      await core.afterCheckpoint(() => core.transact(squad.id, start))
       await core.until(isIdle)
     },
     run(tx, named) {

@@ -46,6 +46,9 @@ export const probeProject: Effect<{ project: string }> = {
   failed: (tx, { payload: { project } }, error) => stayInPlace(tx, project, error),
 }
 
+/** More would hold DSH's event loop too long. Opening their sessions leads to the transaction that moves the next. */
+const RENEWALS_AT_ONCE = 10
+
 const isMisplaced = (worker: Worker, { isolation }: Rules) =>
   worker.access === 'write'
     ? isolation === 'pending' || (isolation === 'on') !== (worker.folder !== null)
@@ -54,6 +57,7 @@ const isMisplaced = (worker: Worker, { isolation }: Rules) =>
 /** A session can't change its folder, so a writer gets a new one, once it is between tasks. */
 export function placeWriters(tx: Tx): void {
   const floor = new Floor(tx)
+  let renewals = 0
   for (const project of projectsWithRules(tx)) {
     const rules = rulesOf(tx, project)
     if (rules.isolation !== 'pending' && !rules.repository) continue
@@ -67,8 +71,13 @@ export function placeWriters(tx: Tx): void {
       if (isAllowed && !hasRowIn(tx, lane)) enqueue(tx, probeProject, { project }, { lane })
       continue
     }
-    for (const worker of misplaced)
-      if (!floor.workOf(worker) && !tx.host.isBusy(worker.session_id)) move(tx, worker, rules)
+    for (const worker of misplaced) {
+      if (floor.workOf(worker) || tx.host.isBusy(worker.session_id)) continue
+      const hasSession = worker.state !== 'needs_consent' && !isJustAdded(tx, worker)
+      if (hasSession && renewals++ >= RENEWALS_AT_ONCE) continue
+      if (hasSession) renewSession(tx, worker)
+      move(tx, worker, rules)
+    }
   }
 }
 
@@ -83,7 +92,6 @@ function isJustAdded({ db, core, now }: Tx, worker: Worker): boolean {
 }
 
 function move(tx: Tx, worker: Worker, { isolation, repository }: Rules): void {
-  if (!isJustAdded(tx, worker)) renewSession(tx, worker)
   const folder =
     isolation === 'on' && repository && worker.access === 'write'
       ? folderIn(checkoutFor(tx, worker.project, worker), repository)
