@@ -8,6 +8,7 @@ import { repository } from '../harness/repository.ts'
 import { startSquad, type TestSquad } from '../harness/squad.ts'
 import { approvePlan, drafts, HOUR_MS, planOf, startStillSquad } from './boards.ts'
 import { FLOOR } from './contest.ts'
+import { measureChanges } from './crowd-changes.ts'
 import { count, figures, type Section } from './figures.ts'
 import { floorRows, STALL_HEAD, timeRoute, timingRows, type Timings } from './operations.ts'
 import { loadPreset, waitFor, withRig, WITHOUT_SQUAD, type Rig } from './rig.ts'
@@ -71,10 +72,14 @@ async function measurePlan(rig: Rig, workers: number): Promise<Timings> {
   const squad = await startStillSquad(rig, { workers: [] })
   await squad.command('plan_save', planOf(PLAN_LIMITS.tasks, 'wide'))
   const run = await approvePlan(squad)
+  const cancel = async () => {
+    await squad.command('task_update', { id: 1, action: 'cancel' })
+    await waitFor('the workers to be closed', async () => (await squad.roster()).length === 0)
+  }
   return {
     [`Run a plan of ${PLAN_LIMITS.tasks} tasks that adds them all`]: await timeUntilAtWork(rig, workers, run),
     'Read that run': await timeRoute(rig, () => squad.get('runs/1'), 5),
-    'Cancel it': await timeRoute(rig, () => squad.command('task_update', { id: 1, action: 'cancel' }), 1),
+    'Cancel it, until its workers are closed': await timeRoute(rig, cancel, 1),
   }
 }
 
@@ -113,6 +118,7 @@ export const crowds: Section = async () => {
     const runs: Timings[] = []
     for (const measure of [measureBusy, measureBlocked, measurePlan, measureIsolated])
       runs.push(await withCrowd({}, workers, measure))
+    runs.push(await withCrowd({}, workers, (rig) => measureChanges(rig, namesOf(workers))))
     own.push(runs)
     floor.push([
       await withCrowd(FLOOR.dshOptions, workers, measureFloor),
