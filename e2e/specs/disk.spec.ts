@@ -1,7 +1,7 @@
 import { rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { eventually, expect, gate, report, say, startSquad, test } from '../harness/fixtures.ts'
+import { eventually, expect, gate, hang, report, say, startSquad, test } from '../harness/fixtures.ts'
 
 test.use({ dshOptions: { env: { NODE_OPTIONS: `--import=${new URL('../harness/slow-disk.ts', import.meta.url)}` } } })
 
@@ -55,4 +55,26 @@ test('nothing is answered, sent or started until the disk has it, and a failed d
     const [id] = await squad.create({ title: 'Sell it' })
     await squad.until(id, 'done')
   })
+})
+
+test('a stop that the disk has delayed spares a turn that the person has begun since', async ({ dsh, model }) => {
+  const squad = await startSquad(dsh, model, { workers: ['ann'] })
+  const { session_id: ann } = await squad.worker('ann')
+  const answered = gate()
+  model.cue(ann, () => hang())
+  model.cue(ann, () => ({ text: 'It was going well.', holdUntil: answered }))
+  const [id] = await squad.create({ key: 'work' })
+  await eventually('the task', () => model.requestsOf('ann')[0])
+
+  await writeFile(join(dsh.home, 'hold'), '')
+  await dsh.cancel(ann)
+  await squad.until(id, 'backlog')
+  await dsh.prompt(ann, 'How was it going?')
+  await squad.untilLogged(ann, 'How was it going?')
+  await rm(join(dsh.home, 'hold'))
+  await eventually('the end of the attempt', async () => (await squad.task(id)).attempts[0].ended_at)
+  answered.open()
+  await squad.untilAtRest(ann)
+  const ends = await dsh.history(ann, 'turn/end')
+  expect(ends.map(({ data }) => data.reason.kind)).toEqual(['aborted', 'completed'])
 })

@@ -109,6 +109,39 @@ test("nothing is dispatched during the person's turn in a worker's chat, and the
   expect(typed.map(({ data }) => data.content[0].text)).toEqual(['Hello there', 'How was it going?'])
 })
 
+test("the person's Stop parks the task though the model has yet to send a byte", async ({ dsh, model }) => {
+  const squad = await startSquad(dsh, model, { workers: ['ann'] })
+  const { session_id: ann } = await squad.worker('ann')
+  model.cue(ann, () => gate())
+  const [id] = await squad.create({ key: 'work' })
+  await eventually('the task', () => model.requestsOf('ann')[0])
+
+  await dsh.cancel(ann)
+  expect((await squad.until(id, 'backlog')).wait_reason).toEqual({ code: 'stopped', by: 'person' })
+  expect(model.requestsOf('ann')).toHaveLength(1)
+})
+
+test('what the person typed is still answered if Squad stops the worker while DSH compacts its chat', async ({
+  dsh,
+  model,
+}) => {
+  const squad = await startSquad(dsh, model, { workers: ['ann'] })
+  const { session_id: ann } = await squad.worker('ann')
+  // DSH compacts before a step once the context is nearly full, if there is enough text to drop.
+  model.cue(ann, () => ({ text: 'word '.repeat(200_000), usage: { prompt: 700_000, completion: 200_000 } }))
+  model.cue(ann, () => gate())
+  await dsh.prompt(ann, 'Tell me everything.')
+  await eventually('the first answer', () => model.requestsOf(ann)[0]?.endedAt)
+  await dsh.prompt(ann, 'And in short?')
+  await eventually('the compaction', () => model.requestsOf(ann)[1]?.isCompaction)
+
+  await squad.command('stop', { scope: 'turn', name: 'ann' })
+  await eventually('the question', () => model.requestsOf(ann).some(({ incoming }) => incoming.includes('in short?')))
+  await squad.untilAtRest(ann)
+  const typed = (await dsh.history(ann, 'user/message')).filter(({ data }) => data.source.kind === 'user')
+  expect(typed.map(({ data }) => data.content[0].text)).toEqual(['Tell me everything.', 'And in short?'])
+})
+
 test('talking to a worker in the middle of its task is no stall, and the task then goes on', async ({ dsh, model }) => {
   const squad = await startSquad(dsh, model, { workers: ['ann'] })
   const { session_id: ann } = await squad.worker('ann')

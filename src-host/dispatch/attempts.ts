@@ -131,10 +131,10 @@ export function isStopping(view: View, session: string): boolean {
 
 export const stopEffect: Effect<{ session: string; ending?: Attempt }> = {
   kind: 'stop',
-  async run({ host }, { payload: { session, ending } }) {
+  async run({ host }, { payload: { session, ending }, created_at }) {
     // A pause stops every worker, and DSH takes some milliseconds over each.
     await ownTurn()
-    await host.stop(session)
+    await host.stop(session, created_at)
     if (!ending) return
     const recap = ending.prompt_id === null ? undefined : await host.recap(session, ending.prompt_id)
     return (tx) => endAttempt(tx, ending, recap)

@@ -27,7 +27,7 @@ export function driveSessions(link: Link): Pick<Host, 'hasConsumed' | 'deliver' 
       await sendAndAwait(link, agent, message, consumed).finally(() => awaited.delete(message.id))
       await need(ctx, 'sessions').flush(agent.session)
     },
-    stop: (session) => stop(link, session),
+    stop: (session, askedAt) => stop(link, session, askedAt),
   }
 }
 
@@ -45,17 +45,19 @@ async function sendAndAwait({ live, listener }: Link, agent: Agent, message: Mes
   throw new Error(turn?.kind === 'error' ? turn.error.message : 'The session stopped before it had read the message.')
 }
 
-async function stop({ live }: Link, session: string): Promise<void> {
+async function stop({ live }: Link, session: string, askedAt = Infinity): Promise<void> {
   const agent = live.agent(session)
   if (!agent) return
+  const member = live.member(session)
+  const isSpared = member?.isPersonsTurn && member.turnStartedAt >= askedAt
   const subagents = live.subagentsOf(session)
   const jobs = live.runningJobs(session)
-  for (const running of [agent, ...subagents])
+  for (const running of isSpared ? subagents : [agent, ...subagents])
     running.cancel({ kind: 'hook', reason: STOP_REASON }, { keepInbox: running === agent })
   for (const job of jobs) job.kill(STOP_REASON)
   await Promise.allSettled([
     ...jobs.map((job) => job.wait(JOB_EXIT_MS)),
     ...subagents.map((subagent) => subagent.whenIdle()),
   ])
-  await agent.whenIdle()
+  if (!isSpared) await agent.whenIdle()
 }

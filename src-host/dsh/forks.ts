@@ -129,3 +129,11 @@ export function sourceOf(session: Session, plugin: string): { kind: string; plug
 export function isSourceOf(source: { kind: string; plugin?: string }, plugin: string): boolean {
   return source.kind === 'plugin' ? source.plugin === plugin : source.kind === `plugin:${plugin}`
 }
+
+/**
+ * Node's fetch adds a `stack` to the cause that aborts it. The oldest version then can't log the turn's end, which is
+ * how Squad tells the person's Stop from a crash.
+ */
+export function keepCauseLoggable(turn: AbortSignal | undefined): void {
+  if (turn?.aborted) Reflect.deleteProperty(Object(turn.reason), 'stack')
+}

@@ -49,8 +49,11 @@ export interface Host {
   hasConsumed(session: string, messageId: string): Promise<boolean>
   /** Resolves once the session has consumed and saved the message. Rejects if it came to rest without doing so. */
   deliver(session: string, message: Message): Promise<void>
-  /** Ends the turn, subagents and jobs of the session, and resolves when it is at rest. */
-  stop(session: string): Promise<void>
+  /**
+   * Ends the turn, subagents and jobs of the session, and resolves when they are at rest. A turn that the person has
+   * begun since `askedAt` goes on.
+   */
+  stop(session: string, askedAt?: number): Promise<void>
   /** What the session has done since a message. */
   recap(session: string, sinceMessageId: string): Promise<Recap>
   /** Replaces an idle session's history with a summary, which takes a model request. */

@@ -3,7 +3,7 @@ import { jobsOf, logOf, type Job } from './forks.ts'
 import type { HostListener, Role, TurnEnd } from './host.ts'
 import { isFromPerson, isFromSquad } from './messages.ts'
 import { find } from './services.ts'
-import type { Agent, Context, SessionEvent, SessionId } from './types.ts'
+import type { Agent, Context, SessionEvent, SessionId, UserMessage } from './types.ts'
 
 /** What Squad knows of a member's session while it is in memory. None of it is stored. */
 export class LiveSession {
@@ -20,6 +20,12 @@ export class LiveSession {
   isGoalless = false
   /** Undefined once Squad has spoken since the person did. */
   stepsSincePerson: number | undefined
+  turnStartedAt = 0
+  turnSignal: AbortSignal | undefined
+  /** Whether the latest turn has taken a message of the person's. */
+  isPersonsTurn = false
+  /** The person's messages that a step has taken from the inbox. DSH drops them unless that step starts. */
+  unread: UserMessage[] = []
   /** Set when Squad refuses a step, to tell that from another plugin's refusal. */
   wasRefused = false
   /** Resolves once the latest request of it or its subagents counts against the limits. */

@@ -1,3 +1,4 @@
+import { keepCauseLoggable } from './forks.ts'
 import type { Admission, Step } from './host.ts'
 import type { Link, LiveSession } from './live.ts'
 import { isFromPerson, isFromSquad, toAside } from './messages.ts'
@@ -6,18 +7,20 @@ import type { Agent, PreStepDecision, UserMessage } from './types.ts'
 /** Stands before every model request of a member or its subagent. */
 export function guardSteps(link: Link): void {
   const { ctx, live, listener, safely } = link
+  link.onEvent((session, { type }) => type === 'step/end' && keepCauseLoggable(live.member(session)?.turnSignal))
   ctx.on(
     'agent/pre-step',
-    async ({ agent, messages, step }, next) => {
+    async ({ agent, messages, step, signal }, next) => {
       const owner = live.owner(agent.id)
       if (!owner) return next()
+      if (agent === owner.agent) owner.turnSignal = signal
       const isWanted = (message: UserMessage) => !isFromSquad(message) || safely(() => listener.isCurrent(message.id))
       const refusal = async () => {
         await owner.counted
         return refuseIfDue(link, owner, agent, messages.filter(isWanted), step)
       }
       // The other listeners can take long, and compaction among them makes a request of its own.
-      const decision = (await refusal()) ?? (await next())
+      const decision = (await refusal()) ?? (await next().finally(() => keepCauseLoggable(signal)))
       if (decision.kind === 'reject') return decision
       const refused = await refusal()
       if (refused) return refused
@@ -28,8 +31,10 @@ export function guardSteps(link: Link): void {
     { prepend: true },
   )
   ctx.on('agent/status', ({ agent, status }) => {
-    if (status === 'idle' && live.member(agent.id)?.lastTurn?.kind === 'halted')
-      queueMicrotask(() => safely(() => resendPersonMessages(agent)))
+    const member = live.member(agent.id)
+    if (status !== 'idle' || member?.lastTurn?.kind !== 'halted') return
+    const unread = member.unread.splice(0)
+    queueMicrotask(() => safely(() => resendPersonMessages(agent, unread)))
   })
 }
 
@@ -62,9 +67,9 @@ function refuseIfDue(
 }
 
 /** A halted turn leaves the inbox parked, and what the person typed must not wait for Squad. */
-function resendPersonMessages(agent: Agent): void {
-  if (agent.status !== 'idle') return
-  for (const message of [...agent.inbox.nextStep, ...agent.inbox.nextTurn].filter(isFromPerson)) {
+function resendPersonMessages(agent: Agent, unread: UserMessage[]): void {
+  const parked = agent.status === 'idle' ? [...agent.inbox.nextStep, ...agent.inbox.nextTurn].filter(isFromPerson) : []
+  for (const message of [...unread, ...parked]) {
     agent.inbox.remove(message.id)
     agent.followup(message)
   }

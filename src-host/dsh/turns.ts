@@ -30,6 +30,12 @@ export function followTurns(link: Link): void {
   ctx.on('agent/inbox/inserted', ({ agent, message }) => {
     if (live.member(agent.id) && isFromPerson(message)) safely(() => listener.changed(agent.id))
   })
+  ctx.on('agent/inbox/claimed', ({ agent, message }) => {
+    const member = live.member(agent.id)
+    if (!member || !isFromPerson(message)) return
+    member.isPersonsTurn = true
+    member.unread.push(message)
+  })
   ctx.on('tools/result', (exec, result) => {
     const owner = live.owner(exec.agent?.id)
     if (!owner || !exec.agent) return
@@ -56,10 +62,13 @@ function followEvent(link: Link, member: LiveSession, event: SessionEvent): void
   const session = member.agent.id
   switch (event.type) {
     case 'turn/start':
-      member.wasRefused = false
+      member.turnStartedAt = Date.now()
+      member.wasRefused = member.isPersonsTurn = false
       member.lastWords = ''
+      member.unread = []
       return
     case 'step/start':
+      member.unread = []
       if (member.stepsSincePerson !== undefined) member.stepsSincePerson++
       return setActivity(link, member, { kind: 'thinking' })
     case 'user/message':
