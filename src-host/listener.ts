@@ -21,8 +21,9 @@ export function listenerFor(engine: Engine): HostListener {
     engine.problems().length > 0 && step.stepsSincePerson !== 0 ? 'hold' : admit(engine, member, step)
   // An empty transaction still settles, which is what reacts to the change. Workers that finish together share one.
   function settleAfterChange({ squadId, session, worker }: Member): void {
+    const ending = engine.host.lastTurn(session)?.kind
     if (worker && engine.host.isBusy(session)) engine.postponed.settleSoon(squadId)
-    else if (worker && engine.host.lastTurn(session)?.kind === 'finished') engine.settleInLull(squadId)
+    else if (worker && (ending === 'finished' || ending === 'halted')) engine.settleInLull(squadId)
     else engine.transact(squadId, () => {})
   }
   return {

@@ -39,13 +39,11 @@ export async function measureChanges(rig: Rig, names: string[]): Promise<Timings
   )
 
   const sessions = (await squad.roster()).map(({ session_id }) => session_id)
-  // DSH can stop only a session that is in memory.
-  const isLastReleased = () =>
-    dsh.cancel(String(sessions.at(-1))).then(
-      () => false,
-      () => true,
-    )
-  await time('Release them from memory', () => dsh.advanceClock(PAST_RELEASE_MS), isLastReleased)
+  async function areReleased(): Promise<boolean> {
+    for (const session of sessions.toReversed()) if (await dsh.isInMemory(session)) return false
+    return true
+  }
+  await time('Release them from memory', () => dsh.advanceClock(PAST_RELEASE_MS), areReleased)
 
   const sendRemarks = await holdAll(say('Thinking.'))
   await squad.command('limits_set', { squad: { requests: 1 } })

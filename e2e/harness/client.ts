@@ -88,6 +88,14 @@ export class DshClient {
     await this.rpc('session.cancel', { sessionId })
   }
 
+  /** For an idle session: DSH refuses to stop one that is not in memory. */
+  isInMemory(sessionId: string): Promise<boolean> {
+    return this.cancel(sessionId).then(
+      () => true,
+      () => false,
+    )
+  }
+
   /** A session's log, or only its events of one type. Leaves a cold session cold. */
   async history(sessionId: string, type?: string): Promise<SessionEvent[]> {
     const page = await this.rpc<{ events: { event: SessionEvent }[] }>('session.history', {

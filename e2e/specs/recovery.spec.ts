@@ -137,7 +137,7 @@ test('an answer arrives once at a worker that is busy, paused or released from m
   await nthRequest(model, 'busy', 2)
   await squad.command('stop', { scope: 'worker', name: 'paused' })
   await dsh.advanceClock(11 * 60_000)
-  await eventually('the idle worker to be released', async () => !(await isInMemory(dsh, sessions[2])))
+  await eventually('the idle worker to be released', async () => !(await dsh.isInMemory(sessions[2])))
   for (const ask of asks) await squad.answer(ask, 'Teal')
 
   await squad.until('released', 'done')
@@ -152,12 +152,6 @@ test('an answer arrives once at a worker that is busy, paused or released from m
 })
 
 /** DSH can stop only a session that is in memory. */
-const isInMemory = (dsh, session) =>
-  dsh.cancel(session).then(
-    () => true,
-    () => false,
-  )
-
 test('workers whose sessions open across a reload all start, and can all be released', async ({ dsh, model }) => {
   const squad = await startSquad(dsh, model)
   const names = Array.from({ length: 80 }, (_, index) => `w${index}`)
@@ -169,7 +163,7 @@ test('workers whose sessions open across a reload all start, and can all be rele
 
   await dsh.advanceClock(11 * 60_000)
   for (const { name, session_id } of await squad.roster())
-    await eventually(`${name} to be released`, async () => !(await isInMemory(dsh, session_id)))
+    await eventually(`${name} to be released`, async () => !(await dsh.isInMemory(session_id)))
   expect(dsh.output).not.toContain('[squad]')
 })
 

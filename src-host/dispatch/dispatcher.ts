@@ -13,13 +13,14 @@ export const STARTS_AT_ONCE = 25
 
 /** Starts everything that the gates allow: interrupted work first, then the rest by priority and board order. */
 export function dispatch(tx: Tx): void {
+  if (isFanningOut(tx)) return
   const floor = new Floor(tx)
   let starts = 0
   // This ends every transaction, and most leave nothing to start, so the floor is read only when there may be.
   for (const id of heldTasks(tx)) {
     if (resumeIfAllowed(tx, floor, getTask(tx, id)) && ++starts === STARTS_AT_ONCE) return
   }
-  if (readyTasks(tx, 1).length === 0 || !hasFreeWorker(tx) || isFanningOut(tx)) return
+  if (readyTasks(tx, 1).length === 0 || !hasFreeWorker(tx)) return
   const queues = new Queues(floor)
   const offers = floor.workers.flatMap((worker) => {
     const task = queues.nextFor(worker)

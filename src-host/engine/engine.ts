@@ -141,6 +141,12 @@ export class Engine implements Core {
     return result
   }
 
+  transactInCrowd(squadId: number, work: (tx: Tx) => unknown): void {
+    this.postponed.commitJobs()
+    this.#commitWithNotes(() => work(this.#txOf(squadId)))
+    this.settleInLull(squadId)
+  }
+
   async afterCheckpoint<Result>(work: () => Result): Promise<Result> {
     while (this.checkpoint) await this.checkpoint
     return work()

@@ -154,7 +154,7 @@ export class Outbox {
   }
 
   #finish(row: OutboxRow, commit?: Commit): void {
-    this.#core.transact(row.squad_id, finishing(row, commit))
+    this.#core.transactInCrowd(row.squad_id, finishing(row, commit))
   }
 
   #retry(effect: Effect, row: OutboxRow, error: unknown): void {
@@ -168,7 +168,7 @@ export class Outbox {
       if (!effect.failed) this.#report(error)
       return this.#finish(row, (tx) => effect.failed?.(tx, row, messageOf(error)))
     }
-    this.#core.transact(row.squad_id, (tx) =>
+    this.#core.transactInCrowd(row.squad_id, (tx) =>
       tx.db.update('outbox', { id: row.id }, { tries: row.tries + 1, not_before: tx.now + delay }),
     )
   }

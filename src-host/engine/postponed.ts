@@ -71,11 +71,15 @@ export class Postponed {
     this.#awaitLull()
   }
 
+  commitJobs(): void {
+    if (this.#jobs.length > 0) this.#committer.commitTogether(this.#jobs.splice(0))
+  }
+
   /** Does now whatever waits for the lull. Returns whether anything did. */
   catchUp(): boolean {
     const waited = this.#waiting > 0
     this.#waiting = 0
-    if (this.#jobs.length > 0) this.#committer.commitTogether(this.#jobs.splice(0))
+    this.commitJobs()
     for (const squadId of this.#pressing) {
       this.#pressing.delete(squadId)
       this.#committer.settle(squadId)

@@ -66,11 +66,10 @@ export class World {
     const command = this.engine.parts('commands').find((candidate) => candidate.name === name)
     // Such a command shares its commit, so earlier notes are saved even if it is refused.
     if (command.freesNoWork) void this.engine.keepBooks(1, () => {})
+    const who = () =>
+      session ? callerOf(this.engine, { session, endTurn() {} }) : { caller: { kind: 'person' }, squadId: () => 1 }
     try {
-      const who = session
-        ? callerOf(this.engine, { session, endTurn() {} })
-        : { caller: { kind: 'person' }, squadId: () => 1 }
-      await execute(this.engine, command, { ...who, input })
+      await this.#checked(() => execute(this.engine, command, { ...who(), input }))
       return true
     } catch (error) {
       if (!(error instanceof SquadError)) throw error
@@ -78,14 +77,14 @@ export class World {
     }
   }
 
-  /** A refusal must leave every table as it was. They are read right beside the commit, however long that waited. */
-  async #checked(commit) {
+  /** A refusal must leave every table as it was, both where a command comes in and where, maybe later, it commits. */
+  async #checked(step) {
     const dump = () => {
       this.engine.postponed.catchUp()
       return TABLES.map((table) => this.rows(`SELECT * FROM ${table}`))
     }
     const before = dump()
-    const result = Promise.try(commit)
+    const result = Promise.try(step)
     const after = dump()
     return result.catch((error) => {
       expect(after).toEqual(before)

@@ -39,7 +39,7 @@ export function checkoutsOf({ db, squad }: View, project: string): Checkout[] {
 }
 
 export const holderOf = (view: View, task: Task): Checkout | undefined =>
-  view.db.get(`${CHECKOUTS} AND task_id = ? ORDER BY rowid`, view.squad.id, task.project, task.id)
+  view.db.get(`${CHECKOUTS} AND task_id = ?`, view.squad.id, task.project, task.id)
 
 export const folderIn = ({ root }: Checkout, { prefix }: RepositoryPaths): string => resolve(root, prefix)
 
