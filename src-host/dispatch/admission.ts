@@ -14,7 +14,7 @@ export function admit(core: Core, member: Member, step: Step): Admission {
   }
   if (core.parts('stepGates').every((allows) => allows(core, member, step))) return 'allow'
   const attempt = worker && attemptOfWorker(core.view(squadId), worker.name)
-  if (attempt) core.transactInCrowd(squadId, (tx) => holdTask(tx, getTask(tx, attempt.task_id)))
+  if (attempt) core.transactUnsettled(squadId, (tx) => holdTask(tx, getTask(tx, attempt.task_id)))
   return 'hold'
 }
 

@@ -1,7 +1,7 @@
 import { isTalk, scopesOf } from '../board/tasks.ts'
 import type { WaitReason } from '../contract/task.ts'
 import type { Gate, View } from '../engine/types.ts'
-import { openWorkers } from '../roster/workers.ts'
+import { accessOf, openWorkers } from '../roster/workers.ts'
 import type { Attempt, Task, Worker } from '../store/rows.ts'
 import { scopeRoots } from './scopes.ts'
 
@@ -33,6 +33,7 @@ export class Floor {
   #starts = 0
   readonly #answers = new Map<object, Map<unknown, Answer>>()
   readonly #roots = new Map<number, string[]>()
+  readonly #sharers = new Map<Worker, boolean>()
 
   constructor(view: View) {
     this.view = view
@@ -64,6 +65,12 @@ export class Floor {
     if (!roots)
       this.#roots.set(task.id, (roots = isTalk(this.view, task) ? [] : scopeRoots(task.project, scopesOf(task))))
     return roots
+  }
+
+  /** Readers, and writers with a folder to themselves, are in nobody's way. */
+  sharesFolder(worker: Worker | undefined): boolean {
+    if (!worker) return true
+    return this.#sharers.getOrInsertComputed(worker, () => !worker.folder && accessOf(this.view, worker) === 'write')
   }
 
   /** Why the worker can start nothing now. */

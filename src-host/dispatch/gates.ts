@@ -1,12 +1,10 @@
 import { isTalk } from '../board/tasks.ts'
 import type { WaitReason } from '../contract/task.ts'
 import type { Gate } from '../engine/types.ts'
-import { accessOf } from '../roster/workers.ts'
 import type { Worker } from '../store/rows.ts'
 import { isStopping } from './attempts.ts'
 import { ownQueue } from './queues.ts'
 import type { Floor } from './floor.ts'
-import { perFloor } from './per-floor.ts'
 import { rootsOverlap, scopeRoots } from './scopes.ts'
 
 function paused({ view }: Floor, worker: Worker): WaitReason | undefined {
@@ -32,21 +30,13 @@ function concurrency(floor: Floor): WaitReason | undefined {
   )
 }
 
-/** Readers, and writers with a folder to themselves, are in nobody's way. */
-const sharesFolder = perFloor((view) => {
-  const known = new Map<Worker, boolean>()
-  return (worker: Worker | undefined) =>
-    !worker || known.getOrInsertComputed(worker, () => !worker.folder && accessOf(view, worker) === 'write')
-})
-
 /** Another writer whose scopes `clash` with the `subject`, which is the same one for all workers but that one. */
 function otherWriter(floor: Floor, worker: Worker, subject: string | number, clash: (roots: string[]) => boolean) {
-  const shares = sharesFolder(floor)
-  if (!shares(worker)) return undefined
+  if (!floor.sharesFolder(worker)) return undefined
   const find = (except?: string): WaitReason | undefined => {
     const other = floor.work.find(
       ({ attempt, task }) =>
-        attempt.worker !== except && clash(floor.rootsOf(task)) && shares(floor.worker(attempt.worker)),
+        attempt.worker !== except && clash(floor.rootsOf(task)) && floor.sharesFolder(floor.worker(attempt.worker)),
     )
     return other && { code: 'write_scope', task: other.task.id, worker: other.attempt.worker }
   }

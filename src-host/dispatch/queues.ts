@@ -36,6 +36,8 @@ function unassigned({ db, squad }: View, project: string, personas: (string | nu
 export class Queues {
   readonly #floor: Floor
   readonly #unassigned = new Map<string, Task[]>()
+  /** The tasks whose files are taken. That holds for every free worker that shares its folder, so only one asks. */
+  readonly #clashing = new Set<number>()
   #ownLookahead: number | undefined
 
   constructor(floor: Floor) {
@@ -63,7 +65,13 @@ export class Queues {
   }
 
   #firstToStart(worker: Worker, queue: (limit: number) => Task[], lookahead: () => number): Task | undefined {
-    const mayStart = (task: Task) => !this.#floor.reason(task, worker)
+    const sharesFolder = this.#floor.sharesFolder(worker)
+    const mayStart = (task: Task) => {
+      if (sharesFolder && this.#clashing.has(task.id)) return false
+      const reason = this.#floor.reason(task, worker)
+      if (reason?.code === 'write_scope') this.#clashing.add(task.id)
+      return !reason
+    }
     const [first] = queue(FIRST_LOOK)
     return !first || mayStart(first) ? first : queue(lookahead()).find(mayStart)
   }

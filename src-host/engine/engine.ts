@@ -141,10 +141,11 @@ export class Engine implements Core {
     return result
   }
 
-  transactInCrowd(squadId: number, work: (tx: Tx) => unknown): void {
+  transactUnsettled<Result>(squadId: number, work: (tx: Tx) => Result): Result {
     this.postponed.commitJobs()
-    this.#commitWithNotes(() => work(this.#txOf(squadId)))
+    const result = this.#commitWithNotes(() => work(this.#txOf(squadId)))
     this.settleInLull(squadId)
+    return result
   }
 
   async afterCheckpoint<Result>(work: () => Result): Promise<Result> {

@@ -25,6 +25,8 @@ export class Outbox {
   /** The row that each busy lane is running. */
   readonly #running = new Map<string, number>()
   readonly #pacer = new Pacer(() => this.schedule())
+  /** The messages that the pacer has put off. Hundreds may be, so they are not read again until it has room. */
+  #putOff = new Set<number>()
   #scheduled = false
   #holds = 0
   #closed = false
@@ -86,14 +88,17 @@ export class Outbox {
     const running = new Set(this.#running.values())
     const heads = db.column<number>('SELECT min(id) FROM outbox GROUP BY lane').filter((id) => !running.has(id))
     const views = new Map<number, View>()
+    const lanes = heads.length + running.size
+    this.#putOff = this.#putOff.intersection(new Set(heads))
     for (const id of heads.toSorted((a, b) => a - b)) {
+      if (this.#putOff.has(id) && !this.#pacer.hasRoom(lanes)) continue
       const stored = db.get<OutboxRow<string>>('SELECT * FROM outbox WHERE id = ?', id)
       if (!stored || this.#running.has(stored.lane) || stored.not_before > Date.now()) continue
       const view = views.get(stored.squad_id) ?? this.#core.view(stored.squad_id)
       views.set(stored.squad_id, view)
       // One row that throws must not hold up the other lanes.
       try {
-        this.#start(view, stored, heads.length + running.size)
+        this.#start(view, stored, lanes)
       } catch (error) {
         this.#report(error)
       }
@@ -102,8 +107,7 @@ export class Outbox {
 
   #start(view: View, stored: OutboxRow<string>, lanes: number): void {
     const effect = this.#effectOf(stored)
-    // Asked first, because hundreds of messages may be waiting, and each start looks at them all.
-    if (effect.consumed && !this.#pacer.hasRoom(lanes)) return
+    if (effect.consumed && !this.#pacer.hasRoom(lanes)) return void this.#putOff.add(stored.id)
     const row = parseRow(stored)
     const verdict = effect.check?.(view, row) ?? 'run'
     if (verdict === 'drop') this.#finish(row)
@@ -154,7 +158,7 @@ export class Outbox {
   }
 
   #finish(row: OutboxRow, commit?: Commit): void {
-    this.#core.transactInCrowd(row.squad_id, finishing(row, commit))
+    this.#core.transactUnsettled(row.squad_id, finishing(row, commit))
   }
 
   #retry(effect: Effect, row: OutboxRow, error: unknown): void {
@@ -168,7 +172,7 @@ export class Outbox {
       if (!effect.failed) this.#report(error)
       return this.#finish(row, (tx) => effect.failed?.(tx, row, messageOf(error)))
     }
-    this.#core.transactInCrowd(row.squad_id, (tx) =>
+    this.#core.transactUnsettled(row.squad_id, (tx) =>
       tx.db.update('outbox', { id: row.id }, { tries: row.tries + 1, not_before: tx.now + delay }),
     )
   }

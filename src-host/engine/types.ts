@@ -24,8 +24,8 @@ export interface Core {
   view(squadId: number): View
   /** One transaction: `work`, then the settle steps, then the commit. Await `saved` before acting on it or telling of it. */
   transact<Result>(squadId: number, work: (tx: Tx) => Result, caller?: Caller): Result
-  /** `transact` for what hundreds of workers may each do at once. They share the settle steps, in the next lull. */
-  transactInCrowd(squadId: number, work: (tx: Tx) => unknown): void
+  /** `transact` for what may come hundreds of times in a row. All share the settle steps, in the next lull. */
+  transactUnsettled<Result>(squadId: number, work: (tx: Tx) => Result): Result
   /** A transaction that meets a checkpoint may hold DSH's thread for it. This runs `work` as soon as none is under way. */
   afterCheckpoint<Result>(work: () => Result): Promise<Result>
   /** `keepBooks`, and then `saved`. */

@@ -69,7 +69,7 @@ export function mayStep(core: Core, member: Member, step: Step): boolean {
   if (!isStopped(spender, member) && !pauseIfLooping(spender, step)) return true
   const isAnswering = step.stepsSincePerson !== undefined && conversations.of(core, member.session).beganWhileStopped
   if (isAnswering && !step.fromSubagent && Number(step.stepsSincePerson) < STEPS_TO_ANSWER) return true
-  core.transactInCrowd(member.squadId, (tx) => {
+  core.transactUnsettled(member.squadId, (tx) => {
     tripIfReached(tx, budgetsOf(tx, spender.worker, spender.taskId))
     if (!member.worker && !step.fromSquad) resumeOrchestratorLater(tx)
   })
