@@ -1,7 +1,16 @@
 /** The campaign on the rival, the floor and Squad, and the same with 50 workers. */
 import { setTimeout as sleep } from 'node:timers/promises'
 import { eventually } from '../harness/squad.ts'
-import { compete, FLOOR, prefixBytes, SAVING_FLOOR, SQUAD, type Contestant, type Score } from './contest.ts'
+import {
+  compete,
+  FLOOR,
+  PACED_FLOOR,
+  prefixBytes,
+  SAVING_FLOOR,
+  SQUAD,
+  type Contestant,
+  type Score,
+} from './contest.ts'
 import {
   atMost,
   bytes,
@@ -21,6 +30,7 @@ import { installRival } from './rival.ts'
 
 const RIVAL_ROUNDS = 3
 const FLEET = { workers: 50, layers: 20, width: 50 }
+const IN_FLEET = [FLOOR, SAVING_FLOOR, PACED_FLOOR, SQUAD]
 const IDLE_MS = 3000
 /** How much an idle heap may drift and still count as flat. */
 const FLAT_BYTES = 1e6
@@ -109,32 +119,37 @@ type FleetRun = Awaited<ReturnType<typeof runFleet>>
 export const fleet: Section = async ({ rounds }) => {
   const runs = new Map<Contestant, FleetRun[]>()
   for (let round = 0; round < rounds; round++)
-    for (const entrant of inTurn([FLOOR, SAVING_FLOOR, SQUAD], round))
+    for (const entrant of inTurn(IN_FLEET, round))
       runs.set(entrant, [...(runs.get(entrant) ?? []), await runFleet(entrant)])
   const byWallTime = (who: Contestant) => runs.get(who)?.toSorted((a, b) => a.wallMs - b.wallMs) ?? []
   const middleRun = (who: Contestant) => byWallTime(who)[rounds >> 1] as FleetRun
-  const range = (who: Contestant) => [0, -1].map((at) => duration(byWallTime(who).at(at)?.wallMs ?? NaN)).join(' to ')
-  const [floor, saving, own] = [middleRun(FLOOR), middleRun(SAVING_FLOOR), middleRun(SQUAD)]
-  const each = (label: string, cell: (run: FleetRun) => string) => [label, ...[floor, saving, own].map(cell)]
+  const ranges = (key: 'wallMs' | 'stallMs') =>
+    IN_FLEET.map((who) => {
+      const values = byWallTime(who).map((run) => run[key])
+      return `${duration(Math.min(...values))} to ${duration(Math.max(...values))}`
+    })
+  const [floor, own] = [middleRun(FLOOR), middleRun(SQUAD)]
+  const each = (label: string, cell: (run: FleetRun) => string) => [label, ...IN_FLEET.map(middleRun).map(cell)]
   const plain = (label: string, cell: (run: FleetRun) => string) => [...each(label, cell), '', '']
   const memory = (label: string, key: 'before' | 'idle' | 'later' | 'released') =>
     each(label, (run) => `${megabytes(run[key].heap)} (${megabytes(run[key].rss)})`)
   return figures(
     '50 workers, 1,000 tasks',
     `The campaign with 20 layers of 50: for each, the middle one of ${rounds} interleaved runs by wall time. Memory is the heap after a collection, with the resident size in brackets. The rival is capped at 8 workers by default.`,
-    ['Measure', 'Floor', 'Saving floor', 'Squad', 'Target', 'Result'],
+    ['Measure', 'Floor', 'Saving floor', 'Paced floor', 'Squad', 'Target', 'Result'],
     [
       plain('Model requests', ({ requests }) => count(requests)),
       plain('Bytes sent to the model', (run) => megabytes(run.bytes)),
       [
         'Wall time',
         duration(floor.wallMs),
-        besideFloor(saving.wallMs, floor.wallMs),
+        ...[SAVING_FLOOR, PACED_FLOOR].map((who) => besideFloor(middleRun(who).wallMs, floor.wallMs)),
         ...withinFloor(own.wallMs, floor.wallMs, 1.15),
       ],
-      ['Fastest and slowest run', ...[FLOOR, SAVING_FLOOR, SQUAD].map(range), '', ''],
+      ['Fastest and slowest run', ...ranges('wallMs'), '', ''],
       plain("Processor time on DSH's thread", ({ cpuMs }) => duration(cpuMs)),
       [...each('Longest stall', stall), duration(LONGEST_STALL_MS), verdict(own.stallMs <= LONGEST_STALL_MS)],
+      ['The same, in the best and worst run', ...ranges('stallMs'), '', ''],
       [...memory('Memory at the start', 'before'), '', ''],
       [...memory('Once the workers are idle', 'idle'), '', ''],
       [...memory(`${IDLE_MS / 1000} s later`, 'later'), 'flat', verdict(own.later.heap - own.idle.heap < FLAT_BYTES)],

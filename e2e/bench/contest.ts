@@ -22,6 +22,11 @@ export const SQUAD: Contestant = {
 
 export const FLOOR: Contestant = { ...SQUAD, dshOptions: { patches: [WITHOUT_SQUAD, pluginRow('floor')] } }
 
+export const PACED_FLOOR: Contestant = {
+  ...SQUAD,
+  dshOptions: { patches: [WITHOUT_SQUAD, pluginRow('floor', { paced: true })] },
+}
+
 export const SAVING_FLOOR: Contestant = {
   ...SQUAD,
   dshOptions: { patches: [WITHOUT_SQUAD, pluginRow('floor'), pluginRow('saves')] },

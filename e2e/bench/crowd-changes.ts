@@ -7,6 +7,8 @@ import { waitFor, type Rig } from './rig.ts'
 
 const PAST_RELEASE_MS = 11 * 60_000
 
+export const REPORTS = 'Take their reports, which all come at once'
+
 export async function measureChanges(rig: Rig, names: string[]): Promise<Timings> {
   const { dsh, model } = rig
   const squad = await startSquad(dsh, model, { folder: await repository(dsh, 'shop', { 'a.txt': 'a' }) })
@@ -32,11 +34,7 @@ export async function measureChanges(rig: Rig, names: string[]): Promise<Timings
   await time('Add them from a team template', () => squad.command('team_start', { name: 'all' }), areIdle)
 
   const sendReports = await holdAll(report('Done.'))
-  await time(
-    'Take their reports, which all come at once',
-    sendReports,
-    async () => (await counts()).done === names.length,
-  )
+  await time(REPORTS, sendReports, async () => (await counts()).done === names.length)
 
   const sessions = (await squad.roster()).map(({ session_id }) => session_id)
   async function areReleased(): Promise<boolean> {

@@ -3,12 +3,12 @@ import { LIMITS } from '../../src-host/contract/limits.ts'
 import { PLAN_LIMITS } from '../../src-host/contract/plan-graph.ts'
 import { setUpCalls, startCampaign } from '../harness/campaign.ts'
 import type { DshOptions } from '../harness/dsh.ts'
-import { report, say } from '../harness/replies.ts'
+import { gate, report, say } from '../harness/replies.ts'
 import { repository } from '../harness/repository.ts'
 import { startSquad, type TestSquad } from '../harness/squad.ts'
 import { approvePlan, drafts, HOUR_MS, planOf, startStillSquad } from './boards.ts'
-import { FLOOR } from './contest.ts'
-import { measureChanges } from './crowd-changes.ts'
+import { FLOOR, PACED_FLOOR } from './contest.ts'
+import { measureChanges, REPORTS } from './crowd-changes.ts'
 import { count, figures, type Section } from './figures.ts'
 import { floorRows, STALL_HEAD, timeRoute, timingRows, type Timings } from './operations.ts'
 import { loadPreset, waitFor, withRig, WITHOUT_SQUAD, type Rig } from './rig.ts'
@@ -102,6 +102,21 @@ async function measureFloor(rig: Rig, workers: number): Promise<Timings> {
   return { [START]: (await start(rig, workers)).timing }
 }
 
+async function measureReports(rig: Rig, workers: number): Promise<Timings> {
+  const held = gate()
+  const campaign = { workers, layers: 1, width: workers, workMs: 0, holdUntil: held }
+  const { squad } = await startCampaign(rig.dsh, rig.model, campaign)
+  await waitFor('the workers', () => rig.model.requests.filter(({ worker }) => worker).length === workers)
+  const areDone = async () => (await squad.board({ limit: 1 })).counts.done === workers
+  return { [REPORTS]: await timeRoute(rig, () => (held.open(), waitFor('the reports', areDone)), 1) }
+}
+
+async function measureCampaign(rig: Rig, workers: number): Promise<Timings> {
+  const campaign = { workers, layers: TASKS / workers, width: workers }
+  const run = () => startCampaign(rig.dsh, rig.model, campaign).then(({ finished }) => finished)
+  return { 'Spawn them and finish 1,000 tasks': await timeRoute(rig, run, 1) }
+}
+
 /** With no plugin the calls name no tool, so all that is left is DSH reading them from the model. */
 async function measureReading(rig: Rig, workers: number): Promise<Timings> {
   const { dsh, model } = rig
@@ -114,9 +129,10 @@ async function measureReading(rig: Rig, workers: number): Promise<Timings> {
 export const crowds: Section = async () => {
   const own: Timings[][] = []
   const floor: Timings[][] = []
+  const paced: Timings[][] = []
   for (const workers of CROWDS) {
     const runs: Timings[] = []
-    for (const measure of [measureBusy, measureBlocked, measurePlan, measureIsolated])
+    for (const measure of [measureCampaign, measureBusy, measureBlocked, measurePlan, measureIsolated])
       runs.push(await withCrowd({}, workers, measure))
     runs.push(await withCrowd({}, workers, (rig) => measureChanges(rig, namesOf(workers))))
     own.push(runs)
@@ -124,11 +140,15 @@ export const crowds: Section = async () => {
       await withCrowd(FLOOR.dshOptions, workers, measureFloor),
       await withCrowd({ patches: [WITHOUT_SQUAD] }, workers, measureReading),
     ])
+    paced.push([
+      await withCrowd(PACED_FLOOR.dshOptions, workers, measureCampaign),
+      await withCrowd(PACED_FLOOR.dshOptions, workers, measureReports),
+    ])
   }
   return figures(
     'Crowds of workers',
     'By the number of workers. Where a command sets workers going, the time runs until the last has made its request.',
     ['Operation', ...CROWDS.map(count), ...STALL_HEAD],
-    [...timingRows(own), ...floorRows(floor)],
+    [...timingRows(own), ...floorRows(floor), ...floorRows(paced, 'The paced floor')],
   )
 }

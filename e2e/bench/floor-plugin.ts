@@ -4,6 +4,7 @@
  */
 import { randomUUID } from 'node:crypto'
 import type { Agent, Context, SessionId, ToolDefinition, UserMessage } from '../../src-host/dsh/types.ts'
+import { isSharedTurnOver, ownTurn, sharedTurn } from '../../src-host/engine/event-loop.ts'
 import type { CampaignTask } from '../harness/campaign.ts'
 import { serveJson } from './probe-plugin.ts'
 
@@ -41,7 +42,23 @@ function send(agent: Agent, text: string): void {
   agent.followup({ id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source } as UserMessage)
 }
 
-export function apply(ctx: Context): void {
+/** Gives each step of a worker a turn of its own, and takes replies a few at a time. */
+function paceSteps(ctx: Context): void {
+  ctx.on('agent/pre-step', (_step, next) => ownTurn().then(next))
+  ctx.on('tools/execute', (_call, next) => sharedTurn().then(next))
+  ctx.on('llm/stream', async function* (_request, next) {
+    await ownTurn()
+    for await (const chunk of next()) {
+      if (isSharedTurnOver()) await sharedTurn()
+      yield chunk
+    }
+  })
+}
+
+/** With `paced`, it gives up speed to hold DSH's event loop as briefly as a plugin can. */
+export function apply(ctx: Context, { paced = false } = {}): void {
+  const inTurn = (work: () => unknown) => void (paced ? ownTurn().then(work) : work())
+  if (paced) paceSteps(ctx)
   const tasks = new Map<string, Task>()
   const workers = new Map<Agent, Worker>()
   let orchestrator: Agent
@@ -55,7 +72,7 @@ export function apply(ctx: Context): void {
       task.started = true
       worker.task = task
       const results = task.blocked_by.map((key) => tasks.get(key)?.result)
-      send(worker.agent, [`Task #${task.id}: ${task.title}`, ...results].join('\n'))
+      inTurn(() => send(worker.agent, [`Task #${task.id}: ${task.title}`, ...results].join('\n')))
     }
   }
 
@@ -64,7 +81,10 @@ export function apply(ctx: Context): void {
       sessionId: `session-${randomUUID()}` as SessionId,
       meta: { cwd: orchestrator.session.header.cwd, agentPreset: 'standard' },
       agentOptions: ctx.agentDefaultModel.currentSelection(),
-      setup: async (own) => void (await ctx.agentPresets.mount(own, 'standard')),
+      async setup(own) {
+        await ctx.agentPresets.mount(own, 'standard')
+        if (paced) await ownTurn()
+      },
     })
     const worker: Worker = { agent }
     const { tools, systemPrompt } = agent.ctx
@@ -91,7 +111,7 @@ export function apply(ctx: Context): void {
     tool('squad_start', (_args, call) => {
       orchestrator = call.agent as Agent
       // Not awaited, so that creating sessions holds up neither the tasks nor the orchestrator.
-      orchestrator.ctx.tools.register(tool<{ name: string }>('squad_spawn', (args) => void spawn(args)))
+      orchestrator.ctx.tools.register(tool<{ name: string }>('squad_spawn', (args) => inTurn(() => spawn(args))))
       orchestrator.ctx.tools.register(tool('squad_task_create', create))
     }),
   )

@@ -65,5 +65,5 @@ export function timingRows(columns: Timings[][]): string[][] {
 }
 
 /** The floor's figures are there to compare with, and have no target. */
-export const floorRows = (columns: Timings[][]): string[][] =>
-  timingRows(columns).map(([name, ...cells]) => [`The floor: ${name}`, ...cells.with(-1, '')])
+export const floorRows = (columns: Timings[][], floor = 'The floor'): string[][] =>
+  timingRows(columns).map(([name, ...cells]) => [`${floor}: ${name}`, ...cells.with(-1, '')])

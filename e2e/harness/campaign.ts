@@ -14,6 +14,8 @@ export interface CampaignOptions {
   width?: number
   /** How long the model takes over a task. */
   workMs?: number
+  /** Keeps every report back until this settles. */
+  holdUntil?: PromiseLike<unknown>
 }
 
 export interface CampaignTask {
@@ -49,7 +51,7 @@ export function setUpCalls(options: CampaignOptions): Reply[] {
 
 /** Takes over the model's script and sends the first prompt. The script reads only the chat, so DSH may restart under it. */
 export async function startCampaign(dsh: Dsh, model: ScriptedModel, options: CampaignOptions = {}): Promise<Campaign> {
-  const { name = 'campaign', workMs = 200 } = options
+  const { name = 'campaign', workMs = 200, holdUntil } = options
   const tasks = campaignTasks(options)
   const folder = await dsh.project(name)
   const chat = await dsh.newChat(folder)
@@ -67,7 +69,7 @@ export async function startCampaign(dsh: Dsh, model: ScriptedModel, options: Cam
   }
 
   model.script((request) =>
-    request.worker ? { ...report(`Built #${request.task?.id}.`), delayMs: workMs } : orchestrate(request),
+    request.worker ? { ...report(`Built #${request.task?.id}.`), delayMs: workMs, holdUntil } : orchestrate(request),
   )
   await dsh.prompt(chat, 'Build everything with a squad.')
   return { squad, tasks, finished: finished.promise }
