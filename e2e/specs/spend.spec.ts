@@ -150,6 +150,10 @@ test.describe('with two providers', () => {
   test("an empty quota pauses that provider's work under one ask, and it resumes unaided", async ({ dsh, model }) => {
     await expect.poll(async () => (await dsh.get('catalog')).models).toContain('other/spare')
     const squad = await startSquad(dsh, model, { workers: ['ada', 'ben', { name: 'cy', model: 'other/spare' }] })
+    // The model always serves a chat's title, which would show that the provider is back.
+    await dsh.prompt(squad.chat, 'Hello.')
+    await squad.untilLogged(squad.chat, 'Scripted chat')
+    await squad.untilAtRest(squad.chat)
     let isEmpty = true
     model.script((request) => {
       if (isEmpty && request.model !== 'spare')
@@ -166,7 +170,7 @@ test.describe('with two providers', () => {
     expect(model.requestsOf('ben')).toEqual([])
 
     await dsh.prompt(squad.chat, 'Plan the release.')
-    await eventually('the refusal', () => model.requestsOf(squad.chat)[0]?.endedAt)
+    await eventually('the refusal', () => model.requestsOf(squad.chat)[1]?.endedAt)
     await squad.untilAtRest(squad.chat)
 
     const waits = []
