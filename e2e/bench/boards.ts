@@ -94,3 +94,5 @@ export async function talk({ dsh, model }: Rig, squad: TestSquad, steps: number)
   await dsh.prompt(squad.chat, 'Think aloud.')
   await waitFor('the chat', () => model.requestsOf(squad.chat)[before + steps]?.endedAt !== undefined)
 }
+
+export const countsOf = async (squad: TestSquad) => (await squad.board({ limit: 1 })).counts

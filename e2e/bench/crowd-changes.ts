@@ -2,8 +2,9 @@
 import { gate, report, say } from '../harness/replies.ts'
 import { repository } from '../harness/repository.ts'
 import { startSquad } from '../harness/squad.ts'
+import { countsOf } from './boards.ts'
 import { timeRoute, type Timings } from './operations.ts'
-import { waitFor, type Rig } from './rig.ts'
+import { waitFor, workerRequests, type Rig } from './rig.ts'
 
 const PAST_RELEASE_MS = 11 * 60_000
 
@@ -16,16 +17,15 @@ export async function measureChanges(rig: Rig, names: string[]): Promise<Timings
   const time = async (name: string, change: () => unknown, isOver: () => Promise<boolean>) => {
     timings[name] = await timeRoute(rig, () => Promise.try(change).then(() => waitFor(name, isOver)), 1)
   }
-  const counts = async () => (await squad.board({ limit: 1 })).counts
   const areIdle = async () => (await squad.roster()).every(({ status }) => status === 'idle')
 
   /** Gives each worker a task, and returns how to let the model's replies go. */
   async function holdAll(reply: object) {
     const held = gate()
-    let waiting = 0
-    model.script(({ worker }) => (worker ? (waiting++, { ...reply, holdUntil: held }) : say('Noted.')))
+    const expected = workerRequests(rig) + names.length
+    model.script(({ worker }) => (worker ? { ...reply, holdUntil: held } : say('Noted.')))
     await squad.create(...names.map((name) => ({ key: name, assignee: name, write_scopes: [name] })))
-    await waitFor('the workers', () => waiting === names.length)
+    await waitFor('the workers', () => workerRequests(rig) === expected)
     return () => held.open()
   }
 
@@ -34,7 +34,7 @@ export async function measureChanges(rig: Rig, names: string[]): Promise<Timings
   await time('Add them from a team template', () => squad.command('team_start', { name: 'all' }), areIdle)
 
   const sendReports = await holdAll(report('Done.'))
-  await time(REPORTS, sendReports, async () => (await counts()).done === names.length)
+  await time(REPORTS, sendReports, async () => (await countsOf(squad)).done === names.length)
 
   const sessions = (await squad.roster()).map(({ session_id }) => session_id)
   async function areReleased(): Promise<boolean> {
@@ -45,7 +45,7 @@ export async function measureChanges(rig: Rig, names: string[]): Promise<Timings
 
   const sendRemarks = await holdAll(say('Thinking.'))
   await squad.command('limits_set', { squad: { requests: 1 } })
-  await time("Hold them at the squad's limit", sendRemarks, async () => (await counts()).running === 0)
+  await time("Hold them at the squad's limit", sendRemarks, async () => (await countsOf(squad)).running === 0)
 
   await squad.command('task_bulk', { ids: names, status: 'cancelled' })
   const haveMoved = async () =>

@@ -6,12 +6,12 @@ import type { DshOptions } from '../harness/dsh.ts'
 import { gate, report, say } from '../harness/replies.ts'
 import { repository } from '../harness/repository.ts'
 import { startSquad, type TestSquad } from '../harness/squad.ts'
-import { approvePlan, drafts, HOUR_MS, planOf, startStillSquad } from './boards.ts'
+import { approvePlan, countsOf, drafts, HOUR_MS, planOf, startStillSquad } from './boards.ts'
 import { FLOOR, PACED_FLOOR } from './contest.ts'
 import { measureChanges, REPORTS } from './crowd-changes.ts'
 import { count, figures, type Section } from './figures.ts'
 import { floorRows, STALL_HEAD, timeRoute, timingRows, type Timings } from './operations.ts'
-import { loadPreset, waitFor, withRig, WITHOUT_SQUAD, type Rig } from './rig.ts'
+import { loadPreset, waitFor, withRig, WITHOUT_SQUAD, workerRequests, type Rig } from './rig.ts'
 
 const CROWDS = [50, LIMITS.workersPerSquad]
 const TASKS = LIMITS.tasksPerCall
@@ -31,9 +31,8 @@ function withCrowd(options: DshOptions, workers: number, measure: Measure): Prom
 
 /** Times a command until that many workers have each made a new request, which the model never answers. */
 function timeUntilAtWork(rig: Rig, workers: number, command: () => Promise<unknown>) {
-  const requests = () => rig.model.requests.filter(({ worker }) => worker).length
-  const expected = requests() + workers
-  return timeRoute(rig, () => command().then(() => waitFor('the workers', () => requests() >= expected)), 1)
+  const expected = workerRequests(rig) + workers
+  return timeRoute(rig, () => command().then(() => waitFor('the workers', () => workerRequests(rig) >= expected)), 1)
 }
 
 async function start(rig: Rig, workers: number) {
@@ -93,7 +92,7 @@ async function measureIsolated(rig: Rig, workers: number): Promise<Timings> {
     await squad.create(
       ...namesOf(workers).map((name) => ({ key: name, assignee: name, checks: [{ command: 'true' }] })),
     )
-    await waitFor('the tasks', async () => (await squad.board({ limit: 1 })).counts.done === workers)
+    await waitFor('the tasks', async () => (await countsOf(squad)).done === workers)
   }
   return { 'Give each a checkout and a task with a check': await timeRoute(rig, work, 1) }
 }
@@ -106,8 +105,8 @@ async function measureReports(rig: Rig, workers: number): Promise<Timings> {
   const held = gate()
   const campaign = { workers, layers: 1, width: workers, workMs: 0, holdUntil: held }
   const { squad } = await startCampaign(rig.dsh, rig.model, campaign)
-  await waitFor('the workers', () => rig.model.requests.filter(({ worker }) => worker).length === workers)
-  const areDone = async () => (await squad.board({ limit: 1 })).counts.done === workers
+  await waitFor('the workers', () => workerRequests(rig) === workers)
+  const areDone = async () => (await countsOf(squad)).done === workers
   return { [REPORTS]: await timeRoute(rig, () => (held.open(), waitFor('the reports', areDone)), 1) }
 }
 

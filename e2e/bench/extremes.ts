@@ -8,7 +8,7 @@ import { partsOf } from '../../src-ui/transfer/parts.ts'
 import { ApiError } from '../harness/client.ts'
 import { startSquad, type TestSquad } from '../harness/squad.ts'
 import { blocks } from '../reference/markdown.ts'
-import { batches, drafts, fill, untilIndexed } from './boards.ts'
+import { countsOf, batches, drafts, fill, untilIndexed } from './boards.ts'
 import { timeOnBusyDisk } from './busy-disk.ts'
 import { count, figures, type Section } from './figures.ts'
 import { timeLargestCalls } from './largest-calls.ts'
@@ -25,7 +25,7 @@ async function refuseCycle(squad: TestSquad, size: number): Promise<void> {
 async function cancelAll(squad: TestSquad, size: number): Promise<void> {
   await update(squad, 'cancel')
   await squad.answer(await squad.untilAsk({ kind: 'prerequisite_cancelled' }), 'cancel_dependents')
-  await waitFor('every task to be cancelled', async () => (await squad.board({ limit: 1 })).counts.cancelled === size)
+  await waitFor('every task to be cancelled', async () => (await countsOf(squad)).cancelled === size)
 }
 
 async function importSquad({ dsh }: Rig, file: SquadFile): Promise<void> {

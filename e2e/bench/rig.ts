@@ -45,6 +45,8 @@ export async function watch<Result>(dsh: Dsh, work: () => Promise<Result>): Prom
   return { ...(await probe<Reading>(dsh, 'stop')), result }
 }
 
+export const workerRequests = ({ model }: Rig) => model.requests.filter(({ worker }) => worker).length
+
 /** The harness's own waits give up after five seconds outside a test. */
 export async function waitFor(what: string, holds: () => boolean | Promise<boolean>): Promise<void> {
   const deadline = Date.now() + 120_000

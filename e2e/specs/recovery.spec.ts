@@ -151,7 +151,6 @@ test('an answer arrives once at a worker that is busy, paused or released from m
   }
 })
 
-/** DSH can stop only a session that is in memory. */
 test('workers whose sessions open across a reload all start, and can all be released', async ({ dsh, model }) => {
   const squad = await startSquad(dsh, model)
   const names = Array.from({ length: 80 }, (_, index) => `w${index}`)
