@@ -73,7 +73,7 @@ async function run(ctx: Context, settings: Settings, log: (error: unknown) => vo
     engine.outbox.holdDuring(async () => {
       await engine.host.unloadWorkers().catch(log)
       await ownTurn()
-      await engine.afterCheckpoint(reload)
+      await engine.whenFree(reload)
     }),
   )
   // A reload has held the event loop, and nothing from here on guards a worker.

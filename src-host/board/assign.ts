@@ -5,10 +5,9 @@ import { attemptOfWorker } from '../dispatch/attempts.ts'
 import { defineCommand } from '../engine/define.ts'
 import { oneLine } from '../engine/text.ts'
 import { getWorker } from '../roster/workers.ts'
-import type { Task } from '../store/rows.ts'
 import { amendTask } from './actions.ts'
 import { cardOf } from './cards.ts'
-import { createTasks } from './create.ts'
+import { createTask } from './create.ts'
 import { describeCard, describeCreated } from './describe.ts'
 import { findTask, getTask, idIn, isFinished } from './tasks.ts'
 import { refuseTwins } from './twins.ts'
@@ -40,7 +39,7 @@ export const assign = defineCommand({
     }
     if (mode === 'queue') {
       const draft = { ...draftFromText(text), assignee: worker.name }
-      const [task] = createTasks(tx, [draft]) as [Task]
+      const task = createTask(tx, draft)
       refuseTwins(tx, [task], [draft])
       return { id: task.id, mode }
     }

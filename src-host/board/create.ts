@@ -5,6 +5,7 @@ import { LIMITS } from '../contract/limits.ts'
 import { Terms } from '../contract/review.ts'
 import { normalizeScopes } from '../dispatch/scopes.ts'
 import { defineCommand } from '../engine/define.ts'
+import { atOnce, type Steps } from '../engine/steps.ts'
 import { listed } from '../engine/text.ts'
 import type { Tx, View } from '../engine/types.ts'
 import { recordEach, updateSquad } from '../engine/writes.ts'
@@ -55,8 +56,8 @@ export const taskCreate = defineCommand({
       .refine((tasks) => tasks.length > 0, 'must hold at least one task'),
   }),
   readAhead: (core, { tasks }, squadId) => void findNamed(core.view(squadId()), tasks),
-  run(tx, { tasks: drafts }) {
-    const tasks = createTasks(tx, drafts)
+  *run(tx, { tasks: drafts }) {
+    const tasks = yield* createTasks(tx, drafts)
     refuseTwins(tx, tasks, drafts)
     return { tasks: tasks.map(({ id, key, title }) => ({ id, key, title })) }
   },
@@ -74,8 +75,10 @@ function findNamed(view: View, drafts: readonly NewTask[]) {
   )
 }
 
+export const createTask = (tx: Tx, draft: NewTask) => atOnce(createTasks(tx, [draft]))[0] as Task
+
 /** With `namesNewIds`, a draft may wait for another by the id that it will get. A model could only guess that. */
-export function createTasks(tx: Tx, drafts: readonly NewTask[], { namesNewIds = false } = {}): Task[] {
+export function* createTasks(tx: Tx, drafts: readonly NewTask[], { namesNewIds = false } = {}): Steps<Task[]> {
   const firstId = tx.squad.last_task_id + 1
   if (tx.squad.last_task_id + drafts.length > LIMITS.tasksPerSquad) {
     throw new SquadError('limit_reached', `A squad holds at most ${LIMITS.tasksPerSquad} tasks. Start a new squad.`)
@@ -96,14 +99,19 @@ export function createTasks(tx: Tx, drafts: readonly NewTask[], { namesNewIds = 
   refuseCycles(suspects, (id) => edges[id - firstId] ?? [], label)
 
   const unmet = prerequisites.map((tasks) => idsOf(tasks.filter(({ status }) => status !== 'done')).length)
-  const tasks = insertTasks(tx, drafts, unmet)
-  tx.db.insertAll(
+  const tasks = yield* insertTasks(tx, drafts, unmet)
+  yield* tx.db.inserting(
     'dependencies',
     edges.flatMap((ids, index) =>
       ids.map((id) => ({ squad_id: tx.squad.id, task_id: firstId + index, prerequisite_id: id })),
     ),
   )
-  tasks.forEach((task, index) => setTerms(tx, task, drafts[index] as NewTask))
+  for (const [index, task] of tasks.entries()) {
+    const draft = drafts[index] as NewTask
+    if (draft.labels?.length) setLabels(tx, task.id, draft.labels)
+    setTerms(tx, task, draft)
+    yield
+  }
   reviewDeadEnds(tx, idsOf(prerequisites.flat().filter(({ status }) => status === 'cancelled')))
   return tasks
 }
@@ -159,15 +167,16 @@ function placer(tx: Tx): (draft: NewTask) => Pick<Task, 'project' | 'assignee'> 
   }
 }
 
-/** A table at a time, because a thousand tasks must not hold up DSH. */
-function insertTasks(tx: Tx, drafts: readonly NewTask[], unmet: number[]): Task[] {
+/** A table at a time, which is several times faster than a task at a time. */
+function* insertTasks(tx: Tx, drafts: readonly NewTask[], unmet: number[]): Steps<Task[]> {
   const { db, squad } = tx
   const firstId = squad.last_task_id + 1
   const firstPosition = Math.floor(lastPosition(tx)) + 1
   const place = placer(tx)
-  const tasks = drafts.map((draft, index): Task => {
+  const tasks: Task[] = []
+  for (const [index, draft] of drafts.entries()) {
     const { project, assignee } = place(draft)
-    return {
+    tasks.push({
       id: firstId + index,
       key: draft.key ?? null,
       title: draft.title,
@@ -187,17 +196,17 @@ function insertTasks(tx: Tx, drafts: readonly NewTask[], unmet: number[]): Task[
       created_at: tx.now,
       updated_at: tx.now,
       write_scopes: JSON.stringify(normalizeScopes(project, draft.write_scopes ?? [])),
-    }
-  })
-  db.insertAll(
+    })
+    yield
+  }
+  yield* db.inserting(
     'tasks',
     tasks.map((task) => ({ squad_id: squad.id, ...task })),
   )
-  db.insertAll(
+  yield* db.inserting(
     'task_texts',
     drafts.map(({ description = '' }, index) => ({ squad_id: squad.id, task_id: firstId + index, description })),
   )
-  drafts.forEach(({ labels }, index) => labels?.length && setLabels(tx, firstId + index, labels))
   recordEach(
     tx,
     'task.created',

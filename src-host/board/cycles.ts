@@ -1,11 +1,11 @@
 import { SquadError } from '../contract/errors.ts'
-import { atOnce, type Steps } from '../engine/slices.ts'
+import { atOnce, type Steps } from '../engine/steps.ts'
 import { listed } from '../engine/text.ts'
 import type { View } from '../engine/types.ts'
 import { remembered } from '../store/remembered.ts'
 import { prerequisiteIds } from './dependencies.ts'
 
-const STEPS_A_TURN = 10_000
+const LINKS_A_STEP = 500
 const TASKS_NAMED = 12
 
 /** Each task waits for the next, and the last is the first again. */
@@ -21,7 +21,7 @@ function* findCycle(starts: number[], edges: Edges): Search {
   const stack: number[] = []
   const unvisited = starts.toReversed()
   for (let step = 1; stack.length + unvisited.length > 0; step++) {
-    if (step % STEPS_A_TURN === 0) yield
+    if (step % LINKS_A_STEP === 0) yield
     const current = stack.at(-1)
     const next = (current === undefined ? unvisited : path.get(current))?.pop()
     if (next === undefined) {

@@ -10,6 +10,7 @@ import { sharedTurn, wholeTurn } from './event-loop.ts'
 import { Line } from './line.ts'
 import { Outbox } from './outbox.ts'
 import { Postponed, type Job } from './postponed.ts'
+import { atOnce, stepsOf, type Steps } from './steps.ts'
 import { messageOf } from './text.ts'
 import { Ticker } from './ticker.ts'
 import type { Caller, Core, Feature, Part, PartName, Tx, View } from './types.ts'
@@ -23,8 +24,6 @@ const lostDisk = (error: unknown) =>
 const isStorageError = (error: unknown) =>
   isSqliteError(error, 'full', 'io', 'corrupt', 'readOnly', 'cannotOpen', 'busy')
 
-const LONG_WORK_MS = 8
-
 const SQUAD: Caller = { kind: 'squad' }
 
 const squadById = remembered(['squads'], (db, id: number) => db.get<Squad>('SELECT * FROM squads WHERE id = ?', id))
@@ -37,6 +36,8 @@ export interface EngineOptions {
   log(error: unknown): void
 }
 
+type Work<Result> = (tx: Tx) => Steps<Result>
+
 /** Called with a message that is not stored, or with nothing when new events may be in the database. */
 export type Watcher = (message?: StreamMessage) => void
 
@@ -47,11 +48,11 @@ export class Engine implements Core {
   readonly configured: Settings
   readonly outbox: Outbox
   readonly postponed = new Postponed({
-    afterCheckpoint: (work) => this.afterCheckpoint(work),
+    whenFree: (work) => this.whenFree(work),
     commitTogether: (jobs) => this.#commitTogether(jobs),
     settle: (squadId) => this.guard(() => this.transact(squadId, () => {})),
   })
-  readonly line = new Line(() => this.checkpoint)
+  readonly line = new Line(() => this.busy)
   readonly ticker = new Ticker(this)
   readonly #options: EngineOptions
   readonly #parts = new Map<PartName, readonly unknown[]>()
@@ -73,8 +74,9 @@ export class Engine implements Core {
     return this.#options.store.writable && !this.closed.aborted
   }
 
-  get checkpoint(): Promise<void> | undefined {
-    return this.#options.store.checkpoint
+  /** The checkpoint or the paused transaction that a transaction had better wait for. */
+  get busy(): Promise<void> | undefined {
+    return this.#options.store.checkpoint ?? this.db.pauses.current
   }
 
   get settings(): Settings {
@@ -83,7 +85,7 @@ export class Engine implements Core {
   }
 
   async changeSettings(work: () => void): Promise<void> {
-    await this.afterCheckpoint(() => this.#commit(work))
+    await this.whenFree(() => atOnce(this.#committing(stepsOf(work))))
     this.#settings = undefined
     for (const squad of [null, ...this.db.column<string>('SELECT name FROM squads')])
       this.announce({ type: 'stale', squad })
@@ -111,7 +113,8 @@ export class Engine implements Core {
   }
 
   transact<Result>(squadId: number, work: (tx: Tx) => Result, caller = SQUAD): Result {
-    return this.#change(() => {
+    this.#catchUp()
+    return this.#commitWithNotes(() => {
       const tx = this.#txOf(squadId, caller)
       const result = work(tx)
       this.#settle(tx)
@@ -120,24 +123,17 @@ export class Engine implements Core {
   }
 
   /**
-   * `transact` for a command, whose squad is found or made inside the transaction. It commits at once. After long work,
-   * the settle steps wait for a later turn or the next transaction, and the caller for a turn after them.
+   * `transact` for a command, whose squad is found or made inside the transaction. Long work pauses between its steps.
+   * The settle steps then wait for a later turn or the next transaction, and the caller for a turn after them.
    */
-  async transactInTurns<Result>(findSquad: () => number, work: (tx: Tx) => Result, caller: Caller): Promise<Result> {
-    const startedAt = performance.now()
-    const isLong = () => performance.now() - startedAt > LONG_WORK_MS
-    const { result, unsettled } = this.#change(() => {
-      const tx = this.#txOf(findSquad(), caller)
-      const outcome = { result: work(tx), unsettled: isLong() ? tx.squad.id : undefined }
-      if (outcome.unsettled === undefined) this.#settle(tx)
-      return outcome
-    })
-    if (unsettled !== undefined) {
-      this.settleInLull(unsettled)
-      await wholeTurn()
-      await this.afterCheckpoint(() => this.postponed.catchUp())
-    }
-    if (isLong()) await wholeTurn()
+  async transactInTurns<Result>(findSquad: () => number, work: Work<Result>, caller: Caller): Promise<Result> {
+    this.#catchUp()
+    const outcome = this.db.pauses.run(this.#committingWithNotes(this.#commandSteps(findSquad, work, caller)))
+    if (!this.db.pauses.current) return outcome
+    const result = await outcome
+    await wholeTurn()
+    await this.whenFree(() => this.postponed.catchUp())
+    await wholeTurn()
     return result
   }
 
@@ -148,8 +144,8 @@ export class Engine implements Core {
     return result
   }
 
-  async afterCheckpoint<Result>(work: () => Result): Promise<Result> {
-    while (this.checkpoint) await this.checkpoint
+  async whenFree<Result>(work: () => Result): Promise<Result> {
+    while (this.busy) await this.busy
     return work()
   }
 
@@ -252,7 +248,7 @@ export class Engine implements Core {
 
   close(): void {
     this.outbox.close()
-    this.postponed.catchUp()
+    this.#catchUp()
     if (this.postponed.hasNotes) this.guard(() => this.#commitWithNotes(() => {}))
     this.#closing.abort()
   }
@@ -268,10 +264,19 @@ export class Engine implements Core {
     return { ...this.view(squadId), caller, actor: actorOf(caller) }
   }
 
-  #change<Result>(work: () => Result): Result {
-    // Changes are saved in the order in which they were asked for.
+  /** Changes are saved in the order in which they were asked for. */
+  #catchUp(): void {
+    this.db.pauses.finish()
     this.postponed.catchUp()
-    return this.#commitWithNotes(work)
+  }
+
+  *#commandSteps<Result>(findSquad: () => number, work: Work<Result>, caller: Caller): Steps<Result> {
+    const tx = this.#txOf(findSquad(), caller)
+    const result = yield* work(tx)
+    yield
+    if (this.db.pauses.hasPaused) this.settleInLull(tx.squad.id)
+    else this.#settle(tx)
+    return result
   }
 
   /** A job that throws fails alone. If the commit fails, so do they all. */
@@ -292,22 +297,27 @@ export class Engine implements Core {
   }
 
   #commitWithNotes<Result>(work: () => Result): Result {
-    const result = this.#commit(() => {
-      this.postponed.writeNotes((id) => this.#txOf(id))
-      return work()
-    })
-    this.postponed.notesSaved()
-    queueMicrotask(() => this.#notify())
+    return atOnce(this.#committingWithNotes(stepsOf(work)))
+  }
+
+  *#committingWithNotes<Result>(work: Steps<Result>): Steps<Result> {
+    const writeNotes = () => this.postponed.writeNotes((id) => this.#txOf(id))
+    function* withNotes() {
+      return { forgetNotes: writeNotes(), result: yield* work }
+    }
+    const { forgetNotes, result } = yield* this.#committing(withNotes())
+    forgetNotes()
+    queueMicrotask(() => void this.db.pauses.after(() => this.#notify()))
     return result
   }
 
-  #commit<Result>(work: () => Result): Result {
+  *#committing<Result>(work: Steps<Result>): Steps<Result> {
     if (this.closed.aborted) throw new SquadError('unavailable', 'Squad is restarting. Try again in a moment.')
     if (!this.writable) throw new SquadError('read_only', READ_ONLY)
     const { store } = this.#options
     if (store.syncFailure) throw new SquadError('storage_failed', lostDisk(store.syncFailure))
     try {
-      const { result, wrote } = store.commit(work)
+      const { result, wrote } = yield* store.committing(work)
       if (wrote) this.#storageProblem = undefined
       return result
     } catch (error) {

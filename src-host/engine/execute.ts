@@ -1,6 +1,7 @@
 import type { z } from 'zod'
 import { SquadError } from '../contract/errors.ts'
 import type { Engine } from './engine.ts'
+import { atOnce, stepsOf, type Steps } from './steps.ts'
 import { clip, listed } from './text.ts'
 import type { Caller, Command, Tx } from './types.ts'
 
@@ -58,19 +59,21 @@ export async function execute(
     if (engine.line.waiting) await engine.line.waiting
     await command.before(engine.view(request.squadId()), check(), caller)
   }
-  function* preparation(): Generator {
+  function* preparation(): Steps<void> {
     if (isLong(request.input)) {
       yield
       check()
       yield
-      if (!engine.checkpoint) engine.postponed.catchUp()
+      if (!engine.busy) engine.postponed.catchUp()
     }
     yield* command.readAhead?.(engine, check(), request.squadId) ?? []
   }
   return engine.line.join(preparation(), () => {
     const input = check()
-    const run = (tx: Tx) => ({ output: command.run(tx, input), squadId: tx.squad.id })
-    if (command.freesNoWork) return engine.keepBooks(request.squadId(), run, caller)
+    function* run(tx: Tx) {
+      return { output: yield* stepsOf(() => command.run(tx, input)), squadId: tx.squad.id }
+    }
+    if (command.freesNoWork) return engine.keepBooks(request.squadId(), (tx) => atOnce(run(tx)), caller)
     return engine.transactInTurns(() => command.squadFor?.(engine, input, caller) ?? request.squadId(), run, caller)
   })
 }

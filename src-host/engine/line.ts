@@ -1,11 +1,12 @@
 import { ownTurn, wholeTurn } from './event-loop.ts'
+import { takeSteps, type Steps } from './steps.ts'
 
 /** Once commands have taken this long in one turn of the event loop, the next waits for another. */
 const TURN_MS = 12
 
-function isFinished(steps: Iterator<unknown>): boolean | undefined {
+function isFinished(steps: Steps<void>, ms?: number): boolean | undefined {
   try {
-    return steps.next().done
+    return takeSteps(steps, ms).done
   } catch {
     // The command will meet the same refusal.
     return true
@@ -14,12 +15,12 @@ function isFinished(steps: Iterator<unknown>): boolean | undefined {
 
 /** Commits commands in the order in which they came, while DSH gets turns between them. */
 export class Line {
-  readonly #checkpoint: () => Promise<void> | undefined
+  readonly #busy: () => Promise<void> | undefined
   #last: Promise<void> | undefined
   #spentMs = 0
 
-  constructor(checkpoint: () => Promise<void> | undefined) {
-    this.#checkpoint = checkpoint
+  constructor(busy: () => Promise<void> | undefined) {
+    this.#busy = busy
   }
 
   /** Resolves once the commands that are waiting now have committed. */
@@ -28,12 +29,12 @@ export class Line {
   }
 
   /**
-   * Takes the first step of the preparation now. If there are more, each gets a turn of its own, and then so does
+   * Takes the first step of the preparation now. If there are more, they get turns of their own, and then so does
    * `commit`. With nothing to wait for, `commit` is called at once.
    */
-  async join<Result>(preparation: Iterator<unknown>, commit: () => Promise<Result>): Promise<Result> {
-    const isPrepared = isFinished(preparation)
-    if (isPrepared && !this.#last && !this.#checkpoint() && this.#spentMs < TURN_MS) return this.#time(commit)
+  async join<Result>(preparation: Steps<void>, commit: () => Promise<Result>): Promise<Result> {
+    const isPrepared = isFinished(preparation, 0)
+    if (isPrepared && !this.#last && !this.#busy() && this.#spentMs < TURN_MS) return this.#time(commit)
     const earlier = this.#last
     const { promise: own, resolve: leave } = Promise.withResolvers<void>()
     this.#last = own
@@ -44,8 +45,8 @@ export class Line {
         while (!isFinished(preparation))
         await ownTurn()
       }
-      while (this.#checkpoint() || this.#spentMs >= TURN_MS) await (this.#checkpoint() ?? wholeTurn())
-      // Not awaited, since the next may go ahead as soon as this has committed.
+      while (this.#busy() || this.#spentMs >= TURN_MS) await (this.#busy() ?? wholeTurn())
+      // Not awaited, since the next may go ahead as soon as this has committed, and is kept by `busy` until then.
       return this.#time(commit)
     } finally {
       if (this.#last === own) this.#last = undefined

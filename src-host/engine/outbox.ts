@@ -44,14 +44,11 @@ export class Outbox {
   schedule(): void {
     if (this.#scheduled) return
     this.#scheduled = true
-    queueMicrotask(() => {
+    const start = () => {
       this.#scheduled = false
-      try {
-        if (!this.#closed && this.#holds === 0) this.#startDueRows()
-      } catch (error) {
-        this.#report(error)
-      }
-    })
+      if (!this.#closed && this.#holds === 0) this.#startDueRows()
+    }
+    queueMicrotask(() => void this.#core.db.pauses.after(start).catch(this.#report))
   }
 
   /** Notes that a session has consumed a row's message. */

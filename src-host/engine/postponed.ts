@@ -14,7 +14,7 @@ export interface Job {
 }
 
 export interface Committer {
-  afterCheckpoint(work: () => void): Promise<void>
+  whenFree(work: () => void): Promise<void>
   commitTogether(jobs: Job[]): void
   settle(squadId: number): void
 }
@@ -27,7 +27,7 @@ export class Postponed {
   /** The squads to settle in the lull. */
   readonly #pressing = new Set<number>()
   readonly #committer: Committer
-  readonly #lull = new Lull(() => void this.#committer.afterCheckpoint(() => this.catchUp()))
+  readonly #lull = new Lull(() => void this.#committer.whenFree(() => this.catchUp()))
   #waiting = 0
   #timer: NodeJS.Timeout | undefined
 
@@ -49,9 +49,10 @@ export class Postponed {
     this.settleSoon(squadId)
   }
 
-  /** They stay until `notesSaved`, as the transaction may be rolled back. */
-  writeNotes(txOf: (squadId: number) => Tx): void {
-    for (const waiting of this.#notes) {
+  /** Returns what to call once they are committed. They stay until then, as the transaction may be rolled back. */
+  writeNotes(txOf: (squadId: number) => Tx): () => void {
+    const written = [...this.#notes]
+    for (const waiting of written) {
       try {
         waiting.note(txOf(waiting.squadId))
       } catch (error) {
@@ -60,10 +61,7 @@ export class Postponed {
         throw error
       }
     }
-  }
-
-  notesSaved(): void {
-    this.#notes.clear()
+    return () => written.forEach((waiting) => this.#notes.delete(waiting))
   }
 
   addJob(job: Job): void {
@@ -95,7 +93,7 @@ export class Postponed {
       this.catchUp()
       for (const id of this.#unsettled) this.#committer.settle(id)
     }
-    this.#timer = setTimeout(() => void this.#committer.afterCheckpoint(settleAll), LATE_SETTLE_MS).unref()
+    this.#timer = setTimeout(() => void this.#committer.whenFree(settleAll), LATE_SETTLE_MS).unref()
   }
 
   settleInLull(squadId: number): void {

@@ -1,6 +1,6 @@
 import { ownTurn } from './event-loop.ts'
 import type { Postponed } from './postponed.ts'
-import { atOnce, type Steps } from './slices.ts'
+import { atOnce, type Steps } from './steps.ts'
 import type { Core } from './types.ts'
 
 const SQUADS_A_TURN = 20
@@ -41,9 +41,9 @@ export class Ticker {
     const core = this.#core
     const steps = this.#steps()
     // What has been postponed would otherwise share the turn of the first transaction.
-    if (await core.afterCheckpoint(() => core.postponed.catchUp())) await ownTurn()
+    if (await core.whenFree(() => core.postponed.catchUp())) await ownTurn()
     const step = () => !core.closed.aborted && core.guard(() => !steps.next().done)
-    while (await core.afterCheckpoint(step)) await ownTurn()
+    while (await core.whenFree(step)) await ownTurn()
   }
 
   *#steps(): Steps<void> {

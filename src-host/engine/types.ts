@@ -9,6 +9,7 @@ import type { Floor } from '../dispatch/floor.ts'
 import type { FinishedCall, Host, Limits, ModelError, ModelRequest, RequestEnd, Step, ToolCall } from '../dsh/host.ts'
 import type { Db, Values } from '../store/db.ts'
 import type { Ask, Attempt, OutboxRow, Squad, Task, Worker } from '../store/rows.ts'
+import type { Steps } from './steps.ts'
 
 /** The running plugin, outside any transaction. */
 export interface Core {
@@ -26,8 +27,8 @@ export interface Core {
   transact<Result>(squadId: number, work: (tx: Tx) => Result, caller?: Caller): Result
   /** `transact` for what may come hundreds of times in a row. All share the settle steps, in the next lull. */
   transactUnsettled<Result>(squadId: number, work: (tx: Tx) => Result): Result
-  /** A transaction that meets a checkpoint may hold DSH's thread for it. This runs `work` as soon as none is under way. */
-  afterCheckpoint<Result>(work: () => Result): Promise<Result>
+  /** A transaction that meets a checkpoint, or a paused one, holds DSH's thread for it. This runs `work` once neither is. */
+  whenFree<Result>(work: () => Result): Promise<Result>
   /** `keepBooks`, and then `saved`. */
   saveFirst<Result>(squadId: number, work: (tx: Tx) => Result): Promise<Result>
   /** Resolves once every transaction so far is on disk. */
@@ -104,9 +105,10 @@ export interface Command<Name extends string = string, Input extends z.ZodType =
   squadFor?(core: Core, input: z.output<Input>, caller: Caller): number
   /** Waits before the transaction starts. */
   before?(view: View, input: z.output<Input>, caller: Caller): Promise<void>
-  /** Makes `remembered` reads beforehand, which shortens the transaction. DSH gets a turn wherever it yields. */
-  readAhead?(core: Core, input: z.output<Input>, squadId: () => number): Generator | undefined
-  run(tx: Tx, input: z.output<Input>): Output
+  /** Makes `remembered` reads beforehand, which shortens the transaction. Others can commit between its steps. */
+  readAhead?(core: Core, input: z.output<Input>, squadId: () => number): Steps<void> | undefined
+  /** One that may take long yields between its steps. It is still all or none. */
+  run(tx: Tx, input: z.output<Input>): Output | Steps<Output>
   /** What a model reads, written after the command has settled. */
   render?(output: Output, view: View): string
 }

@@ -79,6 +79,7 @@ function unexpected(engine: Engine | undefined): SquadError {
 function addSquadRoutes(app: Hono<Env>, engine: Engine): void {
   const squadOf = (c: Context) => squadNamed(engine, c.req.query('squad') || undefined)
 
+  app.use((_c, next) => engine.db.pauses.after(next))
   app.get('events', (c) => {
     const { after } = parseInput(StreamInput, { after: c.req.header('last-event-id') || c.req.query('after') })
     const squad = c.req.query('squad') ? engine.view(squadOf(c)).squad : undefined

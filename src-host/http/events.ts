@@ -65,6 +65,7 @@ export async function streamEvents(engine: Engine, stream: SSEStreamingApi, { sq
       // The pause follows a send, so that a lone change goes out at once and a burst is gathered.
       await sleep(messages.length > 0 ? COALESCE_MS : 0)
       if (rows.length < EVENTS_PER_READ) await woken.promise
+      await engine.db.pauses.current
     }
   } catch (error) {
     engine.report(error)

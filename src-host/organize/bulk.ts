@@ -79,7 +79,7 @@ export const taskBulk = defineCommand({
     'Make one change to many tasks, all or none. Gives `{changed, undo}`; `undo` is the `steps` for `task_undo`, or null where undoing is not safe.',
   callers: ['person'],
   input: z.strictObject({ ids: input.listOf(input.taskRef, LIMITS.tasksPerCall), ...BulkChange.shape }),
-  run(tx, { ids: refs, ...fields }) {
+  *run(tx, { ids: refs, ...fields }) {
     const { add_labels = [], remove_labels = [], ...change } = fields
     if (Object.keys(fields).length === 0) {
       throw new SquadError('invalid_input', `Say what to change: ${Object.keys(BulkChange.shape).join(', ')}.`)
@@ -100,8 +100,8 @@ export const taskBulk = defineCommand({
     }
     const ids = distinctIds(tx, refs)
     const earlier = snapshots(tx, ids)
-    if (Object.keys(change).length > 0) for (const id of ids) applyChange(tx, id, change)
-    editLabels(tx, ids, add_labels, remove_labels)
+    if (Object.keys(change).length > 0) for (const id of ids) yield applyChange(tx, id, change)
+    yield* editLabels(tx, ids, add_labels, remove_labels)
     const steps = snapshots(tx, ids).flatMap((after, index) => {
       const before = earlier[index] as typeof after
       return after.revision === before.revision ? [] : [undoStep(before, after)]
@@ -115,10 +115,10 @@ export const archiveClosed = defineCommand({
   description: 'Archive done and cancelled tasks, 500 a call. Gives `{changed}`; call again until that is 0.',
   callers: ['person'],
   input: z.strictObject({}),
-  run(tx) {
+  *run(tx) {
     const sql = 'SELECT id FROM tasks INDEXED BY closed_by_status WHERE squad_id = ?1 AND archived = 0 AND status ='
     const ids = tx.db.column<number>(`${sql} 'done' UNION ALL ${sql} 'cancelled' LIMIT 500`, tx.squad.id)
-    for (const id of ids) applyChange(tx, id, { archived: true })
+    for (const id of ids) yield applyChange(tx, id, { archived: true })
     return { changed: ids.length }
   },
 })

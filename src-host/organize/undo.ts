@@ -69,9 +69,9 @@ export const taskUndo = defineCommand({
   description: 'Take back a move or a `task_bulk`, all or none. Refused if any of its tasks has changed since.',
   callers: ['person'],
   input: z.strictObject({ steps: input.listOf(Step, LIMITS.tasksPerCall) }),
-  run(tx, { steps }) {
-    for (const step of steps) refuseIfOvertaken(tx, step)
-    for (const step of steps) undo(tx, step)
+  *run(tx, { steps }) {
+    for (const step of steps) yield refuseIfOvertaken(tx, step)
+    for (const step of steps) yield undo(tx, step)
     return { changed: steps.length }
   },
 })

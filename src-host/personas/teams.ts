@@ -137,7 +137,7 @@ export const teamStart = defineCommand({
     name: input.name,
     project: input.folder.optional().describe("For workers with no folder of their own. Default: the orchestrator's"),
   }),
-  run(tx, { name, project }) {
+  *run(tx, { name, project }) {
     const team = getTeam(tx, name)
     // The library's version of a persona wins; the template's copy only stands in for one that is gone.
     const intake = new Intake(tx)
@@ -156,6 +156,7 @@ export const teamStart = defineCommand({
         model: worker.model ?? undefined,
         preset: worker.preset ?? undefined,
       })
+      yield
     }
     for (const { part, saved } of limitsIn(tx.core, team)) part.apply(tx, saved as never)
     record(tx, 'team.started')

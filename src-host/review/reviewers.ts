@@ -1,6 +1,6 @@
 import { openAsk } from '../asks/asks.ts'
 import { cancelTask, putInReview } from '../board/actions.ts'
-import { createTasks } from '../board/create.ts'
+import { createTask } from '../board/create.ts'
 import { getTask, textsOf, updateTask } from '../board/tasks.ts'
 import { SquadError } from '../contract/errors.ts'
 import type { WaitReason } from '../contract/task.ts'
@@ -72,7 +72,7 @@ function askWorker(tx: Tx, task: Task, dossier: Dossier, worker: Worker, diff: D
     diff ? quoteDiff(diff) : whyNoDiff(dossier),
   )
   const draft = { title: clip(`Review #${task.id}: ${task.title}`, 200), description, assignee: worker.name }
-  const [review] = createTasks({ ...tx, actor: 'squad' }, [draft]) as [Task]
+  const review = createTask({ ...tx, actor: 'squad' }, draft)
   const commit = dossier.isolated && worker.project === task.project ? dossier.head : null
   saveDossier(tx, review, { reviews: { task: task.id, author, commit } })
   saveDossier(tx, task, { reviewTask: review.id })

@@ -1,11 +1,10 @@
 import { draftFromText } from '../board/assign.ts'
-import { createTasks } from '../board/create.ts'
+import { createTask } from '../board/create.ts'
 import { getTask, isFinished } from '../board/tasks.ts'
 import { SquadError } from '../contract/errors.ts'
 import type { ScheduleKind } from '../contract/schedules.ts'
 import { attemptOfWorker } from '../dispatch/attempts.ts'
 import type { Tx, View } from '../engine/types.ts'
-import type { Task } from '../store/rows.ts'
 import { beat } from './heartbeat.ts'
 import { steerWorker, wakeOrchestrator } from './messages.ts'
 import { release } from './release.ts'
@@ -30,14 +29,14 @@ const RUNS_A_TICK = 10
 const RUNNERS: Record<ScheduleKind, (tx: Tx, schedule: Schedule) => RunResult> = {
   heartbeat: beat,
   release,
-  task: createTask,
+  task: addScheduledTask,
   check_in(tx, schedule) {
     const text = String(schedule.text)
     if (schedule.worker === null) return wakeOrchestrator(tx, schedule, text)
     const attempt = attemptOfWorker(tx, schedule.worker)
     return attempt && !isLastTaskOpen(tx, schedule)
       ? steerWorker(tx, schedule, attempt, text)
-      : createTask(tx, schedule)
+      : addScheduledTask(tx, schedule)
   },
 }
 
@@ -45,7 +44,7 @@ function isLastTaskOpen(view: View, { task_id }: Schedule): boolean {
   return task_id !== null && !isFinished(getTask(view, task_id))
 }
 
-function createTask(tx: Tx, schedule: Schedule): RunResult {
+function addScheduledTask(tx: Tx, schedule: Schedule): RunResult {
   if (isLastTaskOpen(tx, schedule)) return { outcome: 'busy', task: Number(schedule.task_id) }
   const draft = {
     ...draftFromText(String(schedule.text)),
@@ -54,7 +53,7 @@ function createTask(tx: Tx, schedule: Schedule): RunResult {
   }
   try {
     // A refusal of one task comes before any write.
-    const [task] = createTasks(tx, [draft]) as [Task]
+    const task = createTask(tx, draft)
     // The worker is told whose words these are, though the event shows that Squad made the task.
     tx.db.update('tasks', { squad_id: tx.squad.id, id: task.id }, { created_by: schedule.created_by })
     saveSchedule(tx, schedule, { task_id: task.id })

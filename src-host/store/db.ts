@@ -1,4 +1,6 @@
 import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite'
+import { atOnce, stepsOf, type Steps } from '../engine/steps.ts'
+import { Pauses } from './pauses.ts'
 import { Answers } from './remembered.ts'
 import { Statement } from './statement.ts'
 
@@ -11,8 +13,8 @@ const SHARED_TIMEOUT_MS = 60_000
 
 /** A connection that prepares each statement once. Table and column names come from code, never from input. */
 export class Db {
-  /** Only the one writer has them, since it sees every change. */
-  answers: Answers | undefined
+  readonly pauses = new Pauses()
+  #answers: Answers | undefined
   /** Taking SQLite's read lock costs more than most reads, so the writer keeps it until its next commit. */
   #state: 'unlocked' | 'reading' | 'changing' = 'unlocked'
   readonly #connection: DatabaseSync
@@ -23,9 +25,15 @@ export class Db {
     this.#connection = connection
   }
 
+  /** Only the one writer has them, since it sees every change. */
+  get answers(): Answers | undefined {
+    this.pauses.finish()
+    return this.#answers
+  }
+
   /** From here on, no other connection changes the database. */
   becomeOnlyWriter(): void {
-    this.answers = new Answers()
+    this.#answers = new Answers()
   }
 
   get<Row>(sql: string, ...params: SQLInputValue[]): Row | undefined {
@@ -91,12 +99,17 @@ export class Db {
 
   /** The rows must have the same columns in the same order. */
   insertAll(table: string, rows: readonly Values[]): void {
+    atOnce(this.inserting(table, rows))
+  }
+
+  *inserting(table: string, rows: readonly Values[]): Steps<void> {
     for (let next = 0; next < rows.length;) {
       // Only two sizes of statement, so that the cache stays small.
       const some = rows.slice(next, (next += rows.length - next >= ROWS_AN_INSERT ? ROWS_AN_INSERT : 1))
       const params: SQLInputValue[] = []
       for (const row of some) params.push(...Object.values(row))
       this.#prepareInsert(table, some[0] as Values, some.length).run(...params)
+      yield
     }
   }
 
@@ -108,7 +121,7 @@ export class Db {
 
   exec(sql: string): void {
     this.#unlock()
-    this.answers?.forgetAll()
+    this.#answers?.forgetAll()
     this.#connection.exec(sql)
     // It may have changed the columns that a statement gives.
     this.#statements.clear()
@@ -131,16 +144,21 @@ export class Db {
   }
 
   transaction<Result>(work: () => Result): Result {
+    return atOnce(this.transacting(stepsOf(work)))
+  }
+
+  *transacting<Result>(work: Steps<Result>): Steps<Result> {
+    this.pauses.finish()
     if (this.#state === 'changing') throw new Error('A transaction is already under way.')
     this.#enter('changing')
     try {
-      const result = work()
+      const result = yield* work
       this.run('COMMIT')
       return result
     } catch (error) {
       // SQLite rolls back by itself on a full disk.
       if (this.#connection.isTransaction) this.run('ROLLBACK')
-      this.answers?.forgetAll()
+      this.#answers?.forgetAll()
       throw error
     } finally {
       this.#state = 'unlocked'
@@ -154,7 +172,7 @@ export class Db {
       return work()
     } catch (error) {
       if (this.#connection.isTransaction) this.run('ROLLBACK TO part')
-      this.answers?.forgetAll()
+      this.#answers?.forgetAll()
       throw error
     } finally {
       if (this.#connection.isTransaction) this.run('RELEASE part')
@@ -176,12 +194,13 @@ export class Db {
 
   /** Comes before each use of a statement. */
   #prepare(sql: string): Statement {
+    this.pauses.finish()
     const statement = this.#statement(sql)
     if (statement.written === undefined) {
-      if (this.#state === 'unlocked' && this.answers && !this.#isShared) this.#enter('reading')
+      if (this.#state === 'unlocked' && this.#answers && !this.#isShared) this.#enter('reading')
     } else {
       if (this.#state === 'reading') this.#unlock()
-      this.answers?.forget(statement.written)
+      this.#answers?.forget(statement.written)
     }
     return statement
   }
@@ -201,6 +220,7 @@ export class Db {
   }
 
   #unlock(): void {
+    this.pauses.finish()
     if (this.#state !== 'reading') return
     this.#state = 'unlocked'
     if (this.#connection.isTransaction) this.#statement('COMMIT').native.run()

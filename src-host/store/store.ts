@@ -2,6 +2,7 @@ import { existsSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
 import { wholeTurn } from '../engine/event-loop.ts'
+import { atOnce, stepsOf, type Steps } from '../engine/steps.ts'
 import { Checkpointer } from './checkpointer.ts'
 import { BUSY_TIMEOUT_MS, Db, isSqliteError } from './db.ts'
 import { LogSync, type SyncFile } from './log-sync.ts'
@@ -83,12 +84,18 @@ export class Store {
     return true
   }
 
-  /** Leaves the wait for the disk to another thread. Nothing may act on the commit before `saved`. */
-  commit<Result>(work: () => Result): { result: Result; wrote: boolean } {
+  commit(work: () => unknown): void {
+    atOnce(this.committing(stepsOf(work)))
+  }
+
+  /** One transaction. It leaves the wait for the disk to another thread, so nothing may act on it before `saved`. */
+  *committing<Result>(work: Steps<Result>): Steps<{ result: Result; wrote: boolean }> {
     const { db } = this
     const before = db.changes()
-    const [result, after] = db.transaction(() => [work(), db.changes()] as const)
-    const wrote = after > before
+    function* counted() {
+      return { result: yield* work, wrote: db.changes() > before }
+    }
+    const { result, wrote } = yield* db.transacting(counted())
     if (wrote) this.#log?.request()
     if (wrote && !this.#isCheckpointDue) void this.#checkpointIfDue()
     return { result, wrote }
@@ -122,6 +129,7 @@ export class Store {
 
   #release(): void {
     try {
+      this.db.pauses.finish()
       this.#log?.close()
       this.#checkpointer.close()
       // The next writer would not wait for the checkpoint's own write.
@@ -137,6 +145,7 @@ export class Store {
       if (this.db.pagesInLog() < CHECKPOINT_PAGES) return
       // Commits go on meanwhile, and then have less to wait for.
       await this.saved.then(wholeTurn)
+      await this.db.pauses.current
       this.#checkpoint = this.db.shareDuring(() => this.#checkpointer.run()).catch(() => {})
       await this.#checkpoint
     } catch {

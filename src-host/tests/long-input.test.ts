@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest'
-import { openCrew } from './crew.ts'
 import { openDesk } from './desk.ts'
 
 const many = (count) => Array.from({ length: count }, (_, index) => ({ key: `k${index}`, title: `Task ${index}` }))
@@ -97,24 +96,4 @@ test('hundreds of drops in one spot keep their order, and move only their neighb
   const cards = await all('board')
   expect(cards.map(({ id }) => id)).toEqual(order)
   expect(cards.find(({ id }) => id === 100).position).toBe(100)
-})
-
-test('a long command commits at once, and what it frees starts in a later turn, but before its answer or another command', async () => {
-  const { world, task } = await openCrew()
-  const create = world.engine.parts('commands').find(({ name }) => name === 'task_create')
-  const slowly = (tx) => {
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20)
-    return create.run(tx, { tasks: [{ title: 'Port it', write_scopes: [`part-${tx.squad.last_task_id}`] }] })
-  }
-  const seen = []
-  void world.engine.until(() => void seen.push(world.rows('SELECT status FROM tasks')[0]?.status))
-  const answer = world.engine.transactInTurns(() => 1, slowly, { kind: 'person' })
-  expect(task(1).status).toBe('todo')
-  await answer
-  expect(seen).not.toContain('todo')
-  expect(task(1).status).toBe('running')
-
-  const next = world.engine.transactInTurns(() => 1, slowly, { kind: 'person' })
-  expect(world.engine.transact(1, () => task(2).status)).toBe('running')
-  await next
 })

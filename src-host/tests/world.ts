@@ -100,7 +100,7 @@ export class World {
     do {
       before = saves()
       await ownTurn().then(sharedTurn)
-    } while (engine.postponed.catchUp() || engine.checkpoint || saves() > before)
+    } while (engine.postponed.catchUp() || engine.busy || saves() > before)
   }
 
   /** The prompt that a session last read. */

@@ -3,6 +3,7 @@ import { z } from 'zod'
 import { getTask } from '../board/tasks.ts'
 import { SquadError } from '../contract/errors.ts'
 import * as input from '../contract/inputs.ts'
+import type { Steps } from '../engine/steps.ts'
 import { clip, messageOf } from '../engine/text.ts'
 import type { TableRule, Tx } from '../engine/types.ts'
 import { realFolder } from '../roster/projects.ts'
@@ -24,7 +25,7 @@ const holdsFolder = (table: string, column: string) =>
 export type Folders = Record<string, string>
 
 /** Checks and adds one table's rows. */
-export function addRows(tx: Tx, rule: TableRule, rows: unknown[], folders: Folders): void {
+export function* addRows(tx: Tx, rule: TableRule, rows: unknown[], folders: Folders): Steps<void> {
   const { db, squad } = tx
   const { names, serial } = columnsOf(db, rule.name)
   const isReferredTo = carriedTables(tx.core).some(({ refs = {} }) => Object.values(refs).includes(rule.name))
@@ -78,5 +79,6 @@ export function addRows(tx: Tx, rule: TableRule, rows: unknown[], folders: Folde
         `In "${rule.name}", ${id ? `the row with id ${id}` : `row ${index + 1}`} can't be used: ${clip(cause, 300)}.`,
       )
     }
+    yield
   }
 }

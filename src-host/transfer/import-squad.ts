@@ -82,7 +82,7 @@ export const squadImport = defineCommand({
   *readAhead(core, { upload, more }) {
     if (upload !== undefined && !more) yield* anyCycle(core.view(hiddenSquad(core, upload)))
   },
-  run(tx, { file, name, folders = {}, more, upload }) {
+  *run(tx, { file, name, folders = {}, more, upload }) {
     if (name !== undefined && findSquad(tx.core, name) !== undefined) {
       throw new SquadError('conflict', `There is already a squad called "${name}". Choose another name.`)
     }
@@ -93,7 +93,7 @@ export const squadImport = defineCommand({
       throw unreadable(
         `This Squad imports no table ${JSON.stringify(clip(stray, 40))}. If a newer one wrote the file, update Squad.`,
       )
-    for (const rule of rules) addRows(tx, rule, file.tables[rule.name] ?? [], folders)
+    for (const rule of rules) yield* addRows(tx, rule, file.tables[rule.name] ?? [], folders)
     if (more) return { upload: tx.squad.name }
     reveal(tx, file.squad, name)
     return { squad: toSquadView(tx) }

@@ -3,7 +3,7 @@ import { createTasks } from '../board/create.ts'
 import * as input from '../contract/inputs.ts'
 import type { TaskImport } from '../contract/transfer.ts'
 import { defineCommand } from '../engine/define.ts'
-import type { Steps } from '../engine/slices.ts'
+import type { Steps } from '../engine/steps.ts'
 import { clip } from '../engine/text.ts'
 import type { View } from '../engine/types.ts'
 import { resolveProject } from '../roster/projects.ts'
@@ -43,11 +43,11 @@ function contentsOf(source: Source): Contents {
   return found
 }
 
-function planOf(view: View, source: Source, entries: Entry[]): Plan {
+function* planOf(view: View, source: Source, entries: Entry[]): Steps<Plan> {
   const { project, include_finished = false } = source
   const known = planned(view.db, view.squad.id)
   const options = { project: project && resolveProject(view, project), includeFinished: include_finished }
-  if (!known.has(source)) known.set(source, planImport(view, entries, options))
+  if (!known.has(source)) known.set(source, yield* planImport(view, entries, options))
   return known.get(source) as Plan
 }
 
@@ -65,12 +65,12 @@ export const taskImport = defineCommand({
     }
     const { entries } = contentsOf(source)
     yield
-    planOf(core.view(squadId()), source, entries)
+    yield* planOf(core.view(squadId()), source, entries)
   },
-  run(tx, source): TaskImport {
+  *run(tx, source): Steps<TaskImport> {
     const { format, encoding, entries } = contentsOf(source)
-    const plan = planOf(tx, source, entries)
-    const added = source.preview ? [] : createTasks(tx, plan.drafts, { namesNewIds: true })
+    const plan = yield* planOf(tx, source, entries)
+    const added = source.preview ? [] : yield* createTasks(tx, plan.drafts, { namesNewIds: true })
     const tasks = plan.drafts.map((draft, index) => ({
       id: added[index]?.id,
       key: draft.key ?? null,

@@ -7,6 +7,7 @@ import { crowdingOf } from '../contract/inputs.ts'
 import { LIMITS } from '../contract/limits.ts'
 import { PRIORITIES, type Priority } from '../contract/task.ts'
 import type { DroppedKind, SkipReason, TaskImport } from '../contract/transfer.ts'
+import type { Steps } from '../engine/steps.ts'
 import { clip } from '../engine/text.ts'
 import type { View } from '../engine/types.ts'
 import { findWorker } from '../roster/workers.ts'
@@ -32,11 +33,11 @@ export interface Plan extends Pick<TaskImport, 'skipped' | 'dropped'> {
 type Drop = (kind: DroppedKind, value: string) => undefined
 
 /** What an import would add. `project` is a resolved folder. */
-export function planImport(
+export function* planImport(
   view: View,
   entries: Entry[],
   options: { project?: string; includeFinished: boolean },
-): Plan {
+): Steps<Plan> {
   const reasons = Map.groupBy(entries, (entry) => reasonToSkip(view, entry, options.includeFinished))
   const wanted = reasons.get(undefined) ?? []
   if (wanted.length > LIMITS.tasksPerCall) {
@@ -50,13 +51,15 @@ export function planImport(
   const dropped = new Map<DroppedKind, Set<string>>()
   const drop: Drop = (kind, value) => void dropped.set(kind, (dropped.get(kind) ?? new Set()).add(clip(value, 60)))
   const keys = new Set<string>()
-  const drafts = wanted.map((entry) => {
+  const drafts: NewTask[] = []
+  for (const entry of wanted) {
+    yield
     // The same key with another title is other work, such as issue 12 of a second repository.
     const { key = '' } = entry
     const isFree = key !== '' && !/^#?[\d.,\s]+$/.test(key) && !keys.has(key.toLowerCase()) && !findTask(view, key)
     keys.add(key.toLowerCase())
-    return toDraft(view, { ...entry, key: isFree ? key : undefined }, options.project, drop)
-  })
+    drafts.push(toDraft(view, { ...entry, key: isFree ? key : undefined }, options.project, drop))
+  }
   const links = link(view, wanted, entries, drop)
   return {
     drafts: drafts.map((draft, index) => ({ ...draft, blocked_by: links[index] })),

@@ -118,7 +118,7 @@ export const planRun = defineCommand({
   callers: ['person'],
   input: Stamp.extend({ confirmation: input.line(100) }),
   before: refreshCatalog,
-  run(tx, { id, revision, confirmation }) {
+  *run(tx, { id, revision, confirmation }) {
     const row = getSquadPlan(tx, id, revision)
     const saved = JSON.parse(clearanceOf(tx, row).confirmation ?? 'null') as Confirmation | null
     if (saved?.token !== digest(confirmation) || tx.now > saved.expires_at)
@@ -127,7 +127,8 @@ export const planRun = defineCommand({
     if (saved.casts !== digest(inspection.casts))
       throw new SquadError('conflict', 'The workers, models or folders have changed. Look at the impact again.')
     updatePlan(tx, row, 'started', { confirmation: null })
-    const run = startRun(tx, row, inspection)
+    yield
+    const run = yield* startRun(tx, row, inspection)
     notify(tx, {
       urgent: true,
       text: `The person started plan ${id}, revision ${revision}: ${JSON.stringify(row.title)}. It is #${run.task_id} on the board, with the tasks up to #${tx.squad.last_task_id}. Squad adds its workers and runs it, so add nothing to it.`,

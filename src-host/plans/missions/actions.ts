@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { amendTask, requeueTask } from '../../board/actions.ts'
-import { blockedBy, createTasks } from '../../board/create.ts'
+import { blockedBy, createTask } from '../../board/create.ts'
 import { getTask, updateTask } from '../../board/tasks.ts'
 import { refuseTwins } from '../../board/twins.ts'
 import { SquadError } from '../../contract/errors.ts'
@@ -65,9 +65,9 @@ export function giveMission(
     inputs && `Inputs:\n${inputs}`,
     hasBudget && `Budget, for you and your helpers together: ${JSON.stringify(budget)}`,
   )
-  const drafts = [{ ...draft, title: draft.title ?? oneLine(goal, 120), description }]
-  const [task] = createTasks(tx, drafts) as [Task]
-  refuseTwins(tx, [task], drafts)
+  const whole = { ...draft, title: draft.title ?? oneLine(goal, 120), description }
+  const task = createTask(tx, whole)
+  refuseTwins(tx, [task], [whole])
   setBudget(tx, task.id, budget)
   return { id: createPlan(tx, { objective: goal, criteria: draft.criteria ?? [], budget }, task.id).id, task: task.id }
 }

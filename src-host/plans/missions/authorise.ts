@@ -3,6 +3,7 @@ import { prerequisiteIds, setPrerequisites } from '../../board/dependencies.ts'
 import { updateTask } from '../../board/tasks.ts'
 import { SquadError } from '../../contract/errors.ts'
 import { upstreamOf } from '../../contract/plan-graph.ts'
+import { atOnce } from '../../engine/steps.ts'
 import type { Tx } from '../../engine/types.ts'
 import { isApproved, lockRevision } from '../drafts/store.ts'
 import { inspect, refuseErrors, type Inspection } from '../preflight/preflight.ts'
@@ -75,7 +76,7 @@ function startItems(tx: Tx, held: Held, earlier: Run | undefined, inspection: In
   const kept = earlier ? replaceItems(tx, held, earlier, inspection) : new Map<string, number>()
   const run = earlier ?? insertRun(tx, row, inspection.plan, mission.id)
   const fresh = inspection.casts.filter(({ task }) => !kept.has(task.key))
-  addItems(tx, run, inspection.plan, fresh, kept)
+  atOnce(addItems(tx, run, inspection.plan, fresh, kept))
   const items = itemsOf(tx, run, 'i.key IS NOT NULL').map(({ task_id }) => task_id)
   setPrerequisites(tx, mission, [...prerequisiteIds(tx, mission.id), ...items])
   updateTask(tx, mission, 'planned')

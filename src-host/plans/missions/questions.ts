@@ -2,7 +2,7 @@ import { answerAsk } from '../../asks/answers.ts'
 import { asksAbout, getAsk, openAsks, optionsOf } from '../../asks/asks.ts'
 import { passToPerson } from '../../asks/escalation.ts'
 import { cancelTask } from '../../board/actions.ts'
-import { createTasks } from '../../board/create.ts'
+import { createTask } from '../../board/create.ts'
 import { frontPosition, getTask, isFinished, textsOf, updateTask } from '../../board/tasks.ts'
 import { clip, lines, paragraphs, quote } from '../../engine/text.ts'
 import type { Tx, View } from '../../engine/types.ts'
@@ -56,7 +56,7 @@ function putToOwner(tx: Tx, ask: Ask): void {
   if (!run || !owner) return passToPerson(tx, ask)
   const title = `Answer ${ask.asker} on #${ask.task_id}`
   const draft = { title, description: briefOf(ask), assignee: owner.name, priority: 'urgent' } as const
-  const [task] = createTasks(tx, [draft]) as [Task]
+  const task = createTask(tx, draft)
   updateTask(tx, task, 'reordered', { position: frontPosition(tx) })
   setParent(tx, [task], run.task_id)
   tx.db.insert('plan_questions', { squad_id: tx.squad.id, task_id: task.id, ask_id: ask.id, mission_task: run.task_id })

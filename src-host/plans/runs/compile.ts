@@ -1,10 +1,10 @@
-import { createTasks, type NewTask } from '../../board/create.ts'
+import { createTask, createTasks, type NewTask } from '../../board/create.ts'
 import { getTask } from '../../board/tasks.ts'
 import { upstreamOf } from '../../contract/plan-graph.ts'
 import type { Plan } from '../../contract/plans.ts'
+import type { Steps } from '../../engine/steps.ts'
 import { clip, lines, paragraphs } from '../../engine/text.ts'
 import type { Tx } from '../../engine/types.ts'
-import type { Task } from '../../store/rows.ts'
 import type { PlanRow } from '../drafts/store.ts'
 import type { Cast } from '../preflight/casting.ts'
 import type { Inspection } from '../preflight/preflight.ts'
@@ -33,18 +33,16 @@ export function insertRun(tx: Tx, row: PlanRow, plan: Plan, parent: number): Run
   return getRun(tx, id)
 }
 
-export function startRun(tx: Tx, row: PlanRow, { plan, casts }: Inspection): Run {
-  const [parent] = createTasks(tx, [
-    {
-      title: `Plan ${row.id}: ${row.title}`,
-      description: paragraphs(plan.objective, bullets('Success means:', plan.criteria)),
-      project: casts[0]?.project,
-      status: 'backlog',
-    },
-  ]) as [Task]
+export function* startRun(tx: Tx, row: PlanRow, { plan, casts }: Inspection): Steps<Run> {
+  const parent = createTask(tx, {
+    title: `Plan ${row.id}: ${row.title}`,
+    description: paragraphs(plan.objective, bullets('Success means:', plan.criteria)),
+    project: casts[0]?.project,
+    status: 'backlog',
+  })
   setBudget(tx, parent.id, plan.budget)
   const run = insertRun(tx, row, plan, parent.id)
-  addItems(tx, run, plan, casts)
+  yield* addItems(tx, run, plan, casts)
   return run
 }
 
@@ -61,7 +59,7 @@ function briefOf(plan: Plan, { task, responsibility }: Cast): string {
 }
 
 /** `kept` maps the keys of tasks that are already on the board to their ids. */
-export function addItems(tx: Tx, run: Run, plan: Plan, casts: Cast[], kept = new Map<string, number>()): void {
+export function* addItems(tx: Tx, run: Run, plan: Plan, casts: Cast[], kept = new Map<string, number>()): Steps<void> {
   const keys = new Set(plan.tasks.map(({ key }) => key))
   // Keys on the board must differ from those of every other unfinished task.
   const boardRef = (link: string) => kept.get(link) ?? (keys.has(link) ? `p${run.task_id}.${link}` : link)
@@ -83,8 +81,9 @@ export function addItems(tx: Tx, run: Run, plan: Plan, casts: Cast[], kept = new
       status,
     }
   })
-  const tasks = createTasks(tx, drafts)
+  const tasks = yield* createTasks(tx, drafts)
   setParent(tx, tasks, run.task_id)
+  yield
   const ids = new Map(tasks.map(({ key, id }) => [key, id]))
   const idOf = (ref: string | number) => ids.get(String(ref)) ?? getTask(tx, ref).id
   const items = casts.map(({ task, name, assignee, hire }) => {
@@ -103,5 +102,5 @@ export function addItems(tx: Tx, run: Run, plan: Plan, casts: Cast[], kept = new
       hire: hire ? JSON.stringify(hire) : null,
     }
   })
-  tx.db.insertAll('plan_items', items)
+  yield* tx.db.inserting('plan_items', items)
 }

@@ -45,7 +45,7 @@ export function defineChore<const Name extends string>(
           throw new SquadError('conflict', 'A merge or clean-up is under way there. Try again in a moment.')
         enqueue(tx, effect, { project }, { lane })
       }
-      await core.afterCheckpoint(() => core.transact(squad.id, start))
+      await core.whenFree(() => core.transact(squad.id, start))
       await core.until(isIdle)
     },
     run(tx, named) {

@@ -2,14 +2,11 @@ import { isUtf8 } from 'node:buffer'
 import { stripVTControlCharacters } from 'node:util'
 import { detect } from 'chardet'
 import type { ImportFormat } from '../../contract/transfer.ts'
-import type { Steps } from '../../engine/slices.ts'
+import type { Steps } from '../../engine/steps.ts'
 import { unreadable, type Entry } from './entry.ts'
 import { isJson, readIssues } from './issues.ts'
 import { readLines, readMarkdown } from './list.ts'
 import { findHeader, findLoneHeader, readTable, refuseUntitledTable } from './table.ts'
-
-const ENTRIES_A_TURN = 250
-const CHARACTERS_A_TURN = 100_000
 
 /** Spreadsheets save in the computer's own code page, and the file does not say which. */
 export function decode(bytes: Buffer, named: string | undefined): { text: string; encoding: string } {
@@ -38,7 +35,7 @@ function tidy(saved: string): string {
 
 function* gather(lazy: Iterable<Entry>): Steps<Entry[]> {
   const entries: Entry[] = []
-  for (const entry of lazy) if (entries.push(entry) % ENTRIES_A_TURN === 0) yield
+  for (const entry of lazy) yield void entries.push(entry)
   return entries
 }
 
@@ -50,14 +47,13 @@ export function* readEntries(saved: string): Steps<{ format: ImportFormat; entri
     )
   }
   const text = tidy(saved)
-  const isLong = text.length > CHARACTERS_A_TURN
-  if (isLong) yield
+  yield
   if (isJson(text)) return { format: 'json', entries: yield* gather(readIssues(text)) }
   const header = findHeader(text)
   if (header) return { format: 'csv', entries: yield* gather(readTable(text, header)) }
   refuseUntitledTable(text)
-  if (isLong) yield
-  const items = yield* gather(readMarkdown(text))
+  yield
+  const items = yield* readMarkdown(text)
   if (items.some(({ isProse }) => !isProse)) return { format: 'markdown', entries: items }
   const column = findLoneHeader(text)
   if (column) return { format: 'csv', entries: yield* gather(readTable(text, column)) }

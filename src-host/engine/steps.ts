@@ -1,0 +1,23 @@
+import { isGeneratorObject } from 'node:util/types'
+
+/** Work that yields wherever DSH could do with a turn. */
+export type Steps<Result> = Generator<void, Result>
+
+const TURN_MS = 8
+
+/** Takes steps until they are done or a turn has had enough of them, and returns the last. */
+export function takeSteps<Result>(steps: Steps<Result>, ms = TURN_MS): IteratorResult<void, Result> {
+  const deadline = performance.now() + ms
+  let step = steps.next()
+  while (!step.done && performance.now() < deadline) step = steps.next()
+  return step
+}
+
+/** Takes all the steps now. */
+export const atOnce = <Result>(steps: Steps<Result>) => takeSteps(steps, Infinity).value as Result
+
+/** For work that may or may not have steps. It starts with the first one. */
+export function* stepsOf<Result>(work: () => Result | Steps<Result>): Steps<Result> {
+  const result = work()
+  return isGeneratorObject(result) ? yield* result as Steps<Result> : (result as Result)
+}
