@@ -24,18 +24,17 @@ type Turn = () => Promise<void>
 /** DSH reads every preset from disk to resolve one, so workers that open together share the answer. */
 const resolving = new Map<string | undefined, Promise<{ id: string }> | undefined>()
 
-async function composition(ctx: Context, wanted: string | undefined, turn: Turn) {
+async function presetId(ctx: Context, wanted: string | undefined): Promise<string | undefined> {
   const presets = find(ctx, 'agentPresets')
   const resolved = resolving.get(wanted) ?? presets?.resolve(wanted).finally(() => resolving.delete(wanted))
   resolving.set(wanted, resolved)
-  const agentPreset = (await resolved)?.id
+  return (await resolved)?.id
+}
+
+const setUpWith = (ctx: Context, preset: string | undefined, turn: Turn) => async (agentCtx: Context) => {
+  await find(ctx, 'agentPresets')?.mount(agentCtx, preset)
   // Sessions that open together catch each other up at every wait, and DSH would then finish them all in one turn.
-  async function setup(agentCtx: Context): Promise<void> {
-    await presets?.mount(agentCtx, agentPreset)
-    await turn()
-  }
   await turn()
-  return { agentPreset, setup }
 }
 
 async function create(
@@ -44,13 +43,14 @@ async function create(
   { folder, title, preset, provider, model }: WorkerSession,
   turn: Turn,
 ): Promise<AgentHandle> {
-  const { agentPreset, setup } = await composition(ctx, preset ?? undefined, turn)
+  const agentPreset = await presetId(ctx, preset ?? undefined)
+  await turn()
   const meta = { cwd: folder, ...(agentPreset && { agentPreset }) }
   const handle = await need(ctx, 'agents').create({
     sessionId: session as SessionId,
     meta,
     agentOptions: { provider, model },
-    setup,
+    setup: setUpWith(ctx, agentPreset, turn),
   })
   find(ctx, 'sessionTitle')?.rename(handle.agent.session, title)
   return handle
@@ -68,12 +68,14 @@ async function load(
   worker: WorkerSession | undefined,
   turn: Turn,
 ): Promise<AgentHandle | undefined> {
+  // DSH keeps only the last five logs that it has read, so any later wait could have it read this one twice.
+  if (!worker?.create) await turn()
   const stored = await inspect(ctx, session)
   if (!stored && worker?.create) return create(ctx, session, worker, turn)
   if (!stored) throw new PermanentError('Its DSH session has been deleted.')
   if (!worker && (await resumeThroughHost(ctx, session))) return undefined
   const chosen = stored.events.findLast((event) => event.type === 'agent-preset/selected')
-  const { setup } = await composition(ctx, chosen?.data.agentPreset ?? stored.meta.agentPreset, turn)
+  const setup = setUpWith(ctx, chosen?.data.agentPreset ?? stored.meta.agentPreset, turn)
   const { provider, model } = worker ?? lastModel(stored.events) ?? need(ctx, 'agentDefaultModel').currentSelection()
   return need(ctx, 'agents').resume({ resumeSessionId: session as SessionId, agentOptions: { provider, model }, setup })
 }
