@@ -8,6 +8,8 @@ import { enqueue, hasRowIn } from '../engine/writes.ts'
 
 const SLICE = { tasks: 150, characters: 20_000, mergedPages: 16, tasksBesideMerge: 3 }
 const LONG_TRANSACTION_MS = 5
+/** No more than this are indexed by the transaction that has added them. */
+const FEW_TASKS = 30
 const LONGEST_WAIT_MS = 5_000
 /** A shorter beginning would match too many words to be quick. */
 const SHORTEST_PREFIX = 2
@@ -17,13 +19,13 @@ const ROWS_A_SQUAD = 2n ** 24n
 /** A task's row in the index is this plus its id, which keeps each squad's rows together. */
 const firstRow = ({ squad }: View) => BigInt(squad.id) * ROWS_A_SQUAD
 
-const isBehind = ({ db, squad }: View) =>
-  db.get('SELECT 1 FROM unindexed_tasks WHERE squad_id = ?', squad.id) !== undefined
+const isBehind = ({ db, squad }: View, byMoreThan = 0) =>
+  db.get('SELECT 1 FROM unindexed_tasks WHERE squad_id = ? LIMIT 1 OFFSET ?', squad.id, byMoreThan) !== undefined
 
 export function indexSomeTasks(tx: Tx): void {
   const lane = `index:${tx.squad.id}`
   if (!isBehind(tx) || hasRowIn(tx, lane)) return
-  const isLeft = Date.now() - tx.now > LONG_TRANSACTION_MS || indexSlice(tx)
+  const isLeft = Date.now() - tx.now > LONG_TRANSACTION_MS || isBehind(tx, FEW_TASKS) || indexSlice(tx)
   if (isLeft) enqueue(tx, continueIndexing, {}, { lane })
 }
 

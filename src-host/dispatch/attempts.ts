@@ -6,6 +6,7 @@ import { ownTurn } from '../engine/event-loop.ts'
 import { clip, lines, listed } from '../engine/text.ts'
 import type { Effect, Tx, View } from '../engine/types.ts'
 import { enqueue, hasRowIn, record } from '../engine/writes.ts'
+import { remembered } from '../store/remembered.ts'
 import type { Attempt, Flag, Task, Worker } from '../store/rows.ts'
 
 const LIVE = `SELECT id, task_id, project, worker, session_id, prompt_id, started_at, running_since, outcome, reminders,
@@ -41,8 +42,13 @@ export function activeAttempt({ db, squad }: View, taskId: number): Attempt | un
   return db.get(`${LIVE} WHERE squad_id = ? AND task_id = ? AND ${ACTIVE}`, squad.id, taskId)
 }
 
+const findByWorker = remembered(['attempts'], (db, squadId: number, worker: string) =>
+  db.get<Attempt>(`${LIVE} WHERE squad_id = ? AND worker = ? AND ${ACTIVE}`, squadId, worker),
+)
+
 export function attemptOfWorker({ db, squad }: View, worker: string): Attempt | undefined {
-  return db.get(`${LIVE} WHERE squad_id = ? AND worker = ? AND ${ACTIVE}`, squad.id, worker)
+  const attempt = findByWorker(db, squad.id, worker)
+  return attempt && { ...attempt }
 }
 
 /** The active attempt whose prompt the worker's session has consumed: the one that its calls belong to. */

@@ -2,6 +2,7 @@ import { isTalk, scopesOf } from '../board/tasks.ts'
 import type { WaitReason } from '../contract/task.ts'
 import type { Gate, View } from '../engine/types.ts'
 import { accessOf, openWorkers } from '../roster/workers.ts'
+import { remembered } from '../store/remembered.ts'
 import type { Attempt, Task, Worker } from '../store/rows.ts'
 import { scopeRoots } from './scopes.ts'
 
@@ -23,6 +24,11 @@ interface Answer {
 const LIVE_WORK = `SELECT a.worker, a.session_id, a.started_at, a.outcome, t.id, t.project, t.write_scopes, t.status, t.assignee
   FROM attempts a INDEXED BY one_live_attempt_a_task CROSS JOIN tasks t ON t.squad_id = a.squad_id AND t.id = a.task_id
   WHERE a.squad_id = ? AND a.ended_at IS NULL`
+
+/** Reading globs is slow, and each transaction asks about every task that is being worked on. */
+const claimedRoots = remembered([], (_db, project: string, write_scopes: string) =>
+  scopeRoots(project, scopesOf({ write_scopes })),
+)
 
 /** Who is doing what at one moment. Read lazily and once, so that judging many tasks costs little more than one. */
 export class Floor {
@@ -61,10 +67,10 @@ export class Floor {
   }
 
   rootsOf(task: Claim): string[] {
-    let roots = this.#roots.get(task.id)
-    if (!roots)
-      this.#roots.set(task.id, (roots = isTalk(this.view, task) ? [] : scopeRoots(task.project, scopesOf(task))))
-    return roots
+    const { view } = this
+    return this.#roots.getOrInsertComputed(task.id, () =>
+      isTalk(view, task) ? [] : claimedRoots(view.db, task.project, task.write_scopes),
+    )
   }
 
   /** Readers, and writers with a folder to themselves, are in nobody's way. */

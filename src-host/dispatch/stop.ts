@@ -4,6 +4,7 @@ import { getTask, isFinished } from '../board/tasks.ts'
 import { SquadError } from '../contract/errors.ts'
 import * as input from '../contract/inputs.ts'
 import { defineCommand } from '../engine/define.ts'
+import { stepsOf, type Steps } from '../engine/steps.ts'
 import type { Tx } from '../engine/types.ts'
 import { record, updateSquad } from '../engine/writes.ts'
 import { getWorker, openWorkers, updateWorker } from '../roster/workers.ts'
@@ -60,15 +61,15 @@ const SCOPES = {
     suspendWorker(tx, worker)
     return `Paused ${worker.name}. It keeps its tasks until it is resumed.`
   },
-  squad(tx, target) {
+  *squad(tx, target) {
     if (target.name !== undefined || target.id !== undefined)
       throw new SquadError('invalid_input', 'The scope "squad" pauses every worker, so it takes no name or id.')
     updateSquad(tx, { paused_by: pauser(tx, tx.squad.paused_by) })
     record(tx, 'squad.paused')
-    for (const worker of openWorkers(tx)) suspendWorker(tx, worker)
+    for (const worker of openWorkers(tx)) yield suspendWorker(tx, worker)
     return 'Paused the squad. Nothing runs, and the orchestrator is not woken, until it is resumed.'
   },
-} satisfies Record<string, (tx: Tx, target: Target) => string>
+} satisfies Record<string, (tx: Tx, target: Target) => string | Steps<string>>
 
 export const stop = defineCommand({
   name: 'stop',
@@ -76,7 +77,9 @@ export const stop = defineCommand({
     'Stop work, by worker name or task id. task (default) parks the task; turn only cuts the current turn short; worker or squad pauses it until squad_resume.',
   callers: ['orchestrator', 'person'],
   input: z.strictObject({ scope: z.enum(['turn', 'task', 'worker', 'squad']).optional(), ...Target.shape }),
-  run: (tx, { scope = 'task', ...target }) => ({ message: SCOPES[scope](tx, target) }),
+  *run(tx, { scope = 'task', ...target }) {
+    return { message: yield* stepsOf(() => SCOPES[scope](tx, target)) }
+  },
   render: ({ message }) => message,
 })
 

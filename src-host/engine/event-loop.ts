@@ -6,10 +6,24 @@ export async function wholeTurn(): Promise<void> {
   await setImmediate()
 }
 
+const SHORT_TURN_MS = 8
+const LONGEST_WAIT_MS = 50
+
+/** `wholeTurn`, which also passes over turns that DSH has already made long, though not for ever. */
+async function shortTurn(): Promise<void> {
+  await setImmediate()
+  const waitingSince = performance.now()
+  let turnStartedAt: number
+  do {
+    turnStartedAt = performance.now()
+    await setImmediate()
+  } while (performance.now() - turnStartedAt > SHORT_TURN_MS && performance.now() - waitingSince < LONGEST_WAIT_MS)
+}
+
 let latest = Promise.resolve()
 
-/** For long work. Resolves a whole turn after the last call did. */
-export const ownTurn = (): Promise<void> => (latest = latest.then(wholeTurn))
+/** For long work. Resolves at least a whole turn after the last call did. */
+export const ownTurn = (): Promise<void> => (latest = latest.then(shortTurn))
 
 let latestOfCrowd = Promise.resolve()
 

@@ -1,4 +1,5 @@
 import { isGeneratorObject } from 'node:util/types'
+import { ownTurn } from './event-loop.ts'
 
 /** Work that yields wherever DSH could do with a turn. */
 export type Steps<Result> = Generator<void, Result>
@@ -15,6 +16,13 @@ export function takeSteps<Result>(steps: Steps<Result>, ms = TURN_MS): IteratorR
 
 /** Takes all the steps now. */
 export const atOnce = <Result>(steps: Steps<Result>) => takeSteps(steps, Infinity).value as Result
+
+/** For a read that may mix what it finds before a change with what it finds after. */
+export async function inTurns<Result>(steps: Steps<Result>): Promise<Result> {
+  let step = takeSteps(steps)
+  while (!step.done) step = await ownTurn().then(() => takeSteps(steps))
+  return step.value
+}
 
 /** For work that may or may not have steps. It starts with the first one. */
 export function* stepsOf<Result>(work: () => Result | Steps<Result>): Steps<Result> {

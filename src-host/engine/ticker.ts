@@ -40,6 +40,7 @@ export class Ticker {
   async #tickInTurns(): Promise<void> {
     const core = this.#core
     const steps = this.#steps()
+    await ownTurn()
     // What has been postponed would otherwise share the turn of the first transaction.
     if (await core.whenFree(() => core.postponed.catchUp())) await ownTurn()
     const step = () => !core.closed.aborted && core.guard(() => !steps.next().done)

@@ -8,6 +8,7 @@ import type { FinishedCall, Step } from '../dsh/host.ts'
 import { defineCommand } from '../engine/define.ts'
 import { clip, fitting, lines } from '../engine/text.ts'
 import type { Core, Member, Tx, View } from '../engine/types.ts'
+import { atOnce } from '../engine/steps.ts'
 import { readRoster } from '../roster/queries.ts'
 import { deleteNotices, describeAsk, markAsksShown, releaseNotices, takeDigest } from './digest.ts'
 import { progressOf } from './progress.ts'
@@ -30,7 +31,7 @@ function describeStatus(view: View): string {
       bytes,
       status.reduce((sum, one) => sum + counts[one], 0),
     )
-  const workers = readRoster(view).map(
+  const workers = atOnce(readRoster(view)).map(
     ({ name, status, task, project_name, access }) =>
       `${name} (${project_name}${access === 'write' ? '' : ', read-only'}): ${status}${task ? ` on #${task.id}` : ''}`,
   )

@@ -5,6 +5,7 @@ import type { WorkerStatus, WorkerView } from '../contract/squad.ts'
 import { isStopping } from '../dispatch/attempts.ts'
 import { Floor } from '../dispatch/floor.ts'
 import { defineGlobalQuery, defineQuery } from '../engine/define.ts'
+import { inTurns, type Steps } from '../engine/steps.ts'
 import { clip } from '../engine/text.ts'
 import type { View } from '../engine/types.ts'
 import type { Worker } from '../store/rows.ts'
@@ -45,16 +46,18 @@ export function workerView(view: View, worker: Worker, floor = new Floor(view)):
   return item
 }
 
-export function readRoster(view: View): WorkerView[] {
+export function* readRoster(view: View): Steps<WorkerView[]> {
   const floor = new Floor(view)
-  return floor.workers.map((worker) => workerView(view, worker, floor))
+  const items: WorkerView[] = []
+  for (const worker of floor.workers) yield void items.push(workerView(view, worker, floor))
+  return items
 }
 
 export const rosterQuery = defineQuery({
   path: 'roster',
   description: 'The open workers, oldest first: `{items}`.',
   input: z.strictObject({}),
-  run: (view) => ({ items: readRoster(view) }),
+  run: async (view) => ({ items: await inTurns(readRoster(view)) }),
 })
 
 export const catalogQuery = defineGlobalQuery({

@@ -23,14 +23,22 @@ export const twoDigits = (value: number) => String(value).padStart(2, '0')
 /** The calendar day on DSH's machine, `back` days before a moment. */
 export function dayOf(at: number, back = 0): string {
   const date = new Date(at)
-  date.setDate(date.getDate() - back)
+  if (back !== 0) date.setDate(date.getDate() - back)
   return `${date.getFullYear()}-${twoDigits(date.getMonth() + 1)}-${twoDigits(date.getDate())}`
 }
 
 const READ = `SELECT ${SUMS.join()} FROM spend_totals WHERE squad_id = ? AND scope = ? AND day = ? AND key = ?`
 
-const ADD = `INSERT INTO spend_totals VALUES (?, ?, ?, ?, ${SUMS.map(() => '?').join()})
-  ON CONFLICT DO UPDATE SET ${SUMS.map((name) => `${name} = ${name} + excluded.${name}`).join()}`
+const additions: string[] = []
+
+/** One statement for that many accounts. It takes the squad, the amounts, and then each account. */
+function additionTo(accounts: number): string {
+  const amounts = SUMS.map((_, index) => `?${index + 2}`)
+  const first = (account: number) => SUMS.length + 2 + account * 3
+  const row = (at: number) => `(?1, ?${at}, ?${at + 1}, ?${at + 2}, ${amounts.join()})`
+  return `INSERT OR FAIL INTO spend_totals VALUES ${Array.from({ length: accounts }, (_, index) => row(first(index))).join()}
+    ON CONFLICT DO UPDATE SET ${SUMS.map((name) => `${name} = ${name} + excluded.${name}`).join()}`
+}
 
 export function difference(sums: Sums, less: Sums): Sums {
   const left = { ...NOTHING }
@@ -41,7 +49,8 @@ export function difference(sums: Sums, less: Sums): Sums {
 export function adjust(db: Db, squadId: number, accounts: Account[], change: Sums): void {
   const amounts = SUMS.map((name) => change[name])
   if (amounts.every((amount) => amount === 0)) return
-  for (const { scope, day, key } of accounts) db.run(ADD, squadId, scope, day, key, ...amounts)
+  const sql = (additions[accounts.length] ??= additionTo(accounts.length))
+  db.run(sql, squadId, ...amounts, ...accounts.flatMap(({ scope, day, key }) => [scope, day, key]))
 }
 
 export function toUsage(sums: Sums): Usage {

@@ -29,13 +29,13 @@ export class Answers {
  * For a read that is repeated while its tables stay as they are. No trigger may write those tables. Callers share the
  * answer, so they must copy it before they change it.
  */
-export function remembered<Keys extends [string | number] | [number, string], Value>(
+export function remembered<Keys extends [string | number] | [string | number, string], Value>(
   tables: readonly string[],
   read: (db: Db, ...keys: Keys) => Value,
 ): (db: Db, ...keys: Keys) => Value {
   const own = [...tables]
   return (db, ...keys) => {
-    const key = keys.length === 1 ? keys[0] : keys.join()
+    const key = keys.length === 1 ? keys[0] : keys.join('\0')
     const answers = db.answers?.from(own)
     if (answers?.has(key)) return answers.get(key) as Value
     const answer = read(db, ...keys)

@@ -89,7 +89,7 @@ test('a tick reaches every one of many squads, a few in each turn', async () => 
   engine.ticker.start()
   ticked.length = 0
   vi.advanceTimersByTime(engine.configured.tick_ms)
-  await setImmediate()
+  while (ticked.length === 0) await setImmediate()
   expect(ticked).toEqual(ids(1, 20))
   while (ticked.length < 50) await setImmediate()
   expect(ticked).toEqual(ids(1, 50))

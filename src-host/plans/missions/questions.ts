@@ -7,6 +7,7 @@ import { frontPosition, getTask, isFinished, textsOf, updateTask } from '../../b
 import { clip, lines, paragraphs, quote } from '../../engine/text.ts'
 import type { Tx, View } from '../../engine/types.ts'
 import { findWorker } from '../../roster/workers.ts'
+import { anyRow } from '../../store/remembered.ts'
 import type { Ask, Attempt, Task } from '../../store/rows.ts'
 import { setParent } from '../runs/store.ts'
 import { runOfHelper, withholdResult } from './owner.ts'
@@ -27,8 +28,11 @@ export function isForOwner(view: View, kind: string, attempt: Attempt): boolean 
   return OWNER_KINDS.includes(kind) && runOfHelper(view, findWorker(view, attempt.worker))?.state === 'running'
 }
 
-export function questionOf({ db, squad }: View, taskId: number): Question | undefined {
-  return db.get('SELECT * FROM plan_questions WHERE squad_id = ? AND task_id = ?', squad.id, taskId)
+const hasQuestions = anyRow('plan_questions')
+
+export function questionOf(view: View, taskId: number): Question | undefined {
+  const sql = 'SELECT * FROM plan_questions WHERE squad_id = ? AND task_id = ?'
+  return hasQuestions(view) ? view.db.get(sql, view.squad.id, taskId) : undefined
 }
 
 export function passQuestions(tx: Tx): void {
