@@ -5,6 +5,7 @@ import {
   compete,
   FLOOR,
   PACED_FLOOR,
+  PACED_SAVING_FLOOR,
   prefixBytes,
   SAVING_FLOOR,
   SQUAD,
@@ -19,6 +20,7 @@ import {
   figures,
   median,
   megabytes,
+  middle,
   ratio,
   stall,
   verdict,
@@ -30,7 +32,7 @@ import { installRival } from './rival.ts'
 
 const RIVAL_ROUNDS = 3
 const FLEET = { workers: 50, layers: 20, width: 50 }
-const IN_FLEET = [FLOOR, SAVING_FLOOR, PACED_FLOOR, SQUAD]
+const IN_FLEET = [FLOOR, PACED_FLOOR, PACED_SAVING_FLOOR, SQUAD]
 const IDLE_MS = 3000
 /** How much an idle heap may drift and still count as flat. */
 const FLAT_BYTES = 1e6
@@ -121,11 +123,12 @@ export const fleet: Section = async ({ rounds }) => {
   for (let round = 0; round < rounds; round++)
     for (const entrant of inTurn(IN_FLEET, round))
       runs.set(entrant, [...(runs.get(entrant) ?? []), await runFleet(entrant)])
-  const byWallTime = (who: Contestant) => runs.get(who)?.toSorted((a, b) => a.wallMs - b.wallMs) ?? []
-  const middleRun = (who: Contestant) => byWallTime(who)[rounds >> 1] as FleetRun
+  const runsOf = (who: Contestant) => runs.get(who) ?? []
+  const middleRun = (who: Contestant) => middle(runsOf(who), 'wallMs')
+  const middleStall = (who: Contestant) => middle(runsOf(who), 'stallMs')
   const ranges = (key: 'wallMs' | 'stallMs') =>
     IN_FLEET.map((who) => {
-      const values = byWallTime(who).map((run) => run[key])
+      const values = runsOf(who).map((run) => run[key])
       return `${duration(Math.min(...values))} to ${duration(Math.max(...values))}`
     })
   const [floor, own] = [middleRun(FLOOR), middleRun(SQUAD)]
@@ -136,19 +139,24 @@ export const fleet: Section = async ({ rounds }) => {
   return figures(
     '50 workers, 1,000 tasks',
     `The campaign with 20 layers of 50: for each, the middle one of ${rounds} interleaved runs by wall time. Memory is the heap after a collection, with the resident size in brackets. The rival is capped at 8 workers by default.`,
-    ['Measure', 'Floor', 'Saving floor', 'Paced floor', 'Squad', 'Target', 'Result'],
+    ['Measure', 'Floor', 'Paced floor', 'Paced and saving', 'Squad', 'Target', 'Result'],
     [
       plain('Model requests', ({ requests }) => count(requests)),
       plain('Bytes sent to the model', (run) => megabytes(run.bytes)),
       [
         'Wall time',
         duration(floor.wallMs),
-        ...[SAVING_FLOOR, PACED_FLOOR].map((who) => besideFloor(middleRun(who).wallMs, floor.wallMs)),
+        ...[PACED_FLOOR, PACED_SAVING_FLOOR].map((who) => besideFloor(middleRun(who).wallMs, floor.wallMs)),
         ...withinFloor(own.wallMs, floor.wallMs, 1.15),
       ],
       ['Fastest and slowest run', ...ranges('wallMs'), '', ''],
       plain("Processor time on DSH's thread", ({ cpuMs }) => duration(cpuMs)),
-      [...each('Longest stall', stall), duration(LONGEST_STALL_MS), verdict(own.stallMs <= LONGEST_STALL_MS)],
+      [
+        'Longest stall, median',
+        ...IN_FLEET.map(middleStall).map(stall),
+        duration(LONGEST_STALL_MS),
+        verdict(middleStall(SQUAD).stallMs <= LONGEST_STALL_MS),
+      ],
       ['The same, in the best and worst run', ...ranges('stallMs'), '', ''],
       [...memory('Memory at the start', 'before'), '', ''],
       [...memory('Once the workers are idle', 'idle'), '', ''],

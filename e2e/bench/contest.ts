@@ -32,6 +32,11 @@ export const SAVING_FLOOR: Contestant = {
   dshOptions: { patches: [WITHOUT_SQUAD, pluginRow('floor'), pluginRow('saves')] },
 }
 
+export const PACED_SAVING_FLOOR: Contestant = {
+  ...SQUAD,
+  dshOptions: { patches: [WITHOUT_SQUAD, pluginRow('floor', { paced: true }), pluginRow('saves')] },
+}
+
 export interface Score {
   requests: number
   bytes: number

@@ -9,8 +9,8 @@ import { startSquad, type TestSquad } from '../harness/squad.ts'
 import { approvePlan, countsOf, drafts, HOUR_MS, planOf, startStillSquad } from './boards.ts'
 import { FLOOR, PACED_FLOOR } from './contest.ts'
 import { measureChanges, REPORTS } from './crowd-changes.ts'
-import { count, figures, type Section } from './figures.ts'
-import { floorRows, STALL_HEAD, timeRoute, timingRows, type Timings } from './operations.ts'
+import { count, figures, repeat, type Section } from './figures.ts'
+import { floorRows, mediansOf, STALL_HEAD, timeRoute, timingRows, type Timings } from './operations.ts'
 import { loadPreset, waitFor, withRig, WITHOUT_SQUAD, workerRequests, type Rig } from './rig.ts'
 
 const CROWDS = [50, LIMITS.workersPerSquad]
@@ -41,17 +41,19 @@ async function start(rig: Rig, workers: number) {
   return { timing: await timeUntilAtWork(rig, workers, begin), squad }
 }
 
-async function measureBusy(rig: Rig, workers: number): Promise<Timings> {
-  const { timing, squad } = await start(rig, workers)
-  const isAtRest = async () => (await squad.roster()).every(({ activity }) => !activity)
-  const stop = () => squad.command('stop', { scope: 'squad' }).then(() => waitFor('the workers to stop', isAtRest))
-  return {
-    [START]: timing,
-    'Stop them all': await timeRoute(rig, stop, 1),
-    'Resume them all': await timeUntilAtWork(rig, workers, () => squad.command('resume')),
-    'Reload the plugin': await timeUntilAtWork(rig, workers, () => rig.dsh.reloadPlugin()),
+const measureBusy =
+  (reload: (rig: Rig, squad: TestSquad) => Promise<unknown>): Measure =>
+  async (rig, workers) => {
+    const { timing, squad } = await start(rig, workers)
+    const isAtRest = async () => (await squad.roster()).every(({ activity }) => !activity)
+    const stop = () => squad.command('stop', { scope: 'squad' }).then(() => waitFor('the workers to stop', isAtRest))
+    return {
+      [START]: timing,
+      'Stop them all': await timeRoute(rig, stop, 1),
+      'Resume them all': await timeUntilAtWork(rig, workers, () => squad.command('resume')),
+      'Reload the plugin': await timeUntilAtWork(rig, workers, () => reload(rig, squad)),
+    }
   }
-}
 
 async function measureBlocked(rig: Rig, workers: number): Promise<Timings> {
   const squad = await startStillSquad(rig, { workers: namesOf(workers) })
@@ -125,29 +127,51 @@ async function measureReading(rig: Rig, workers: number): Promise<Timings> {
   return { 'Only read that step, with no plugin': await timeRoute(rig, read, 1) }
 }
 
-export const crowds: Section = async () => {
-  const own: Timings[][] = []
-  const floor: Timings[][] = []
-  const paced: Timings[][] = []
-  for (const workers of CROWDS) {
-    const runs: Timings[] = []
-    for (const measure of [measureCampaign, measureBusy, measureBlocked, measurePlan, measureIsolated])
-      runs.push(await withCrowd({}, workers, measure))
-    runs.push(await withCrowd({}, workers, (rig) => measureChanges(rig, namesOf(workers))))
-    own.push(runs)
-    floor.push([
-      await withCrowd(FLOOR.dshOptions, workers, measureFloor),
-      await withCrowd({ patches: [WITHOUT_SQUAD] }, workers, measureReading),
-    ])
-    paced.push([
-      await withCrowd(PACED_FLOOR.dshOptions, workers, measureCampaign),
-      await withCrowd(PACED_FLOOR.dshOptions, workers, measureReports),
-    ])
+const OWN: Measure[] = [
+  measureCampaign,
+  measureBusy((rig) => rig.dsh.reloadPlugin()),
+  measureBlocked,
+  measurePlan,
+  measureIsolated,
+  (rig, workers) => measureChanges(rig, namesOf(workers)),
+]
+const PACED: Measure[] = [measureCampaign, measureBusy((_rig, squad) => squad.command('reopen')), measureReports]
+
+async function measureRound(workers: number) {
+  const measureAll = async (options: DshOptions, measures: Measure[]) => {
+    const timings: Timings = {}
+    for (const measure of measures) Object.assign(timings, await withCrowd(options, workers, measure))
+    return timings
+  }
+  return {
+    own: await measureAll({}, OWN),
+    paced: await measureAll(PACED_FLOOR.dshOptions, PACED),
+    floor: {
+      ...(await measureAll(FLOOR.dshOptions, [measureFloor])),
+      ...(await measureAll({ patches: [WITHOUT_SQUAD] }, [measureReading])),
+    },
+  }
+}
+
+type Round = Awaited<ReturnType<typeof measureRound>>
+
+export const crowds: Section = async (options) => {
+  const rounds = Math.ceil(options.rounds / 2)
+  const bySize: Round[][] = []
+  for (const workers of CROWDS) bySize.push(await repeat(rounds, () => measureRound(workers)))
+  const rowsOf = (who: keyof Round, toRows: (columns: Timings[][]) => string[][]) => {
+    const columns = bySize.map((all) => all.map((round) => round[who]))
+    const worst = toRows(columns).map((row) => String(row.at(-2)))
+    return toRows(columns.map((runs) => [mediansOf(runs)])).map((row, index) => [...row, String(worst[index])])
   }
   return figures(
     'Crowds of workers',
-    'By the number of workers. Where a command sets workers going, the time runs until the last has made its request.',
-    ['Operation', ...CROWDS.map(count), ...STALL_HEAD],
-    [...timingRows(own), ...floorRows(floor), ...floorRows(paced, 'The paced floor')],
+    `Medians of ${rounds} runs, by the number of workers. Where a command sets workers going, the time runs until the last has made its request.`,
+    ['Operation', ...CROWDS.map(count), ...STALL_HEAD, 'In the worst run'],
+    [
+      ...rowsOf('own', timingRows),
+      ...rowsOf('floor', floorRows),
+      ...rowsOf('paced', (columns) => floorRows(columns, 'The paced floor')),
+    ],
   )
 }

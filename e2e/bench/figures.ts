@@ -23,6 +23,10 @@ export function median(values: number[]): number {
   return ((sorted[Math.floor(middle)] ?? NaN) + (sorted[Math.ceil(middle)] ?? NaN)) / 2
 }
 
+/** The run that has the median of one figure, or the higher of two. */
+export const middle = <Run>(runs: Run[], figure: keyof Run) =>
+  runs.toSorted((a, b) => Number(a[figure]) - Number(b[figure]))[runs.length >> 1] as Run
+
 export async function timed(work: () => Promise<unknown>): Promise<number> {
   const start = performance.now()
   await work()

@@ -4,7 +4,7 @@
  */
 import { randomUUID } from 'node:crypto'
 import type { Agent, Context, SessionId, ToolDefinition, UserMessage } from '../../src-host/dsh/types.ts'
-import { isSharedTurnOver, ownTurn, sharedTurn } from '../../src-host/engine/event-loop.ts'
+import { isSharedTurnOver, sharedTurn, wholeTurn } from '../../src-host/engine/event-loop.ts'
 import type { CampaignTask } from '../harness/campaign.ts'
 import { serveJson } from './probe-plugin.ts'
 
@@ -19,7 +19,9 @@ interface Task extends CampaignTask {
 }
 
 interface Worker {
+  name: string
   agent: Agent
+  unload(): Promise<void>
   task?: Task
   summary?: string
 }
@@ -42,12 +44,17 @@ function send(agent: Agent, text: string): void {
   agent.followup({ id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source } as UserMessage)
 }
 
+let latestTurn = Promise.resolve()
+
+/** Unlike Squad's `ownTurn` it waits for no short turn, which would slow every step. */
+const nextTurn = () => (latestTurn = latestTurn.then(wholeTurn))
+
 /** Gives each step of a worker a turn of its own, and takes replies a few at a time. */
 function paceSteps(ctx: Context): void {
-  ctx.on('agent/pre-step', (_step, next) => ownTurn().then(next))
+  ctx.on('agent/pre-step', (_step, next) => nextTurn().then(next))
   ctx.on('tools/execute', (_call, next) => sharedTurn().then(next))
   ctx.on('llm/stream', async function* (_request, next) {
-    await ownTurn()
+    await nextTurn()
     for await (const chunk of next()) {
       if (isSharedTurnOver()) await sharedTurn()
       yield chunk
@@ -57,7 +64,7 @@ function paceSteps(ctx: Context): void {
 
 /** With `paced`, it gives up speed to hold DSH's event loop as briefly as a plugin can. */
 export function apply(ctx: Context, { paced = false } = {}): void {
-  const inTurn = (work: () => unknown) => void (paced ? ownTurn().then(work) : work())
+  const inTurn = (work: () => unknown) => void (paced ? nextTurn().then(work) : work())
   if (paced) paceSteps(ctx)
   const tasks = new Map<string, Task>()
   const workers = new Map<Agent, Worker>()
@@ -76,20 +83,24 @@ export function apply(ctx: Context, { paced = false } = {}): void {
     }
   }
 
-  async function spawn({ name }: { name: string }): Promise<void> {
-    const { agent } = await ctx.agents.create({
-      sessionId: `session-${randomUUID()}` as SessionId,
-      meta: { cwd: orchestrator.session.header.cwd, agentPreset: 'standard' },
+  /** With `earlier`, it takes that worker's session from disk. */
+  async function open(name: string, earlier?: Worker): Promise<Worker> {
+    const options = {
       agentOptions: ctx.agentDefaultModel.currentSelection(),
-      async setup(own) {
+      async setup(own: Context) {
         await ctx.agentPresets.mount(own, 'standard')
-        if (paced) await ownTurn()
+        if (paced) await nextTurn()
       },
-    })
-    const worker: Worker = { agent }
+    }
+    const meta = { cwd: orchestrator.session.header.cwd, agentPreset: 'standard' }
+    const handle = await (earlier
+      ? ctx.agents.resume({ resumeSessionId: earlier.agent.id, ...options })
+      : ctx.agents.create({ sessionId: `session-${randomUUID()}` as SessionId, meta, ...options }))
+    const { agent } = handle
+    const worker: Worker = { name, agent, task: earlier?.task, unload: () => handle.dispose() }
     const { tools, systemPrompt } = agent.ctx
     const names = tools.schemas(agent).map((schema) => schema.name)
-    ctx.sessionTitle.rename(agent.session, name)
+    if (!earlier) ctx.sessionTitle.rename(agent.session, name)
     systemPrompt.section({ name: 'floor:role', order: 1, text: `You are the worker "${name}".` })
     tools.restrict({ deny: ['squad_start', ...names.filter((one) => HIDDEN_TOOLS.test(one))] })
     tools.register(
@@ -99,7 +110,17 @@ export function apply(ctx: Context, { paced = false } = {}): void {
       }),
     )
     workers.set(agent, worker)
-    dispatch()
+    return worker
+  }
+
+  const goOn = ({ agent, task }: Worker) => inTurn(() => send(agent, `Go on with task #${task?.id}.`))
+
+  /** What a reload asks of DSH: each worker's session leaves memory, comes back and is prompted again. */
+  async function reopen(): Promise<void> {
+    const earlier = [...workers.values()]
+    workers.clear()
+    for (const worker of earlier) await nextTurn().then(worker.unload)
+    for (const worker of earlier) goOn(await nextTurn().then(() => open(worker.name, worker)))
   }
 
   function create({ tasks: drafts }: { tasks: CampaignTask[] }): void {
@@ -111,17 +132,27 @@ export function apply(ctx: Context, { paced = false } = {}): void {
     tool('squad_start', (_args, call) => {
       orchestrator = call.agent as Agent
       // Not awaited, so that creating sessions holds up neither the tasks nor the orchestrator.
-      orchestrator.ctx.tools.register(tool<{ name: string }>('squad_spawn', (args) => inTurn(() => spawn(args))))
+      orchestrator.ctx.tools.register(
+        tool<{ name: string }>('squad_spawn', ({ name }) => inTurn(() => open(name).then(dispatch))),
+      )
       orchestrator.ctx.tools.register(tool('squad_task_create', create))
     }),
   )
   ctx.on('agent/status', ({ agent, status }) => {
     const worker = workers.get(agent)
-    if (status !== 'idle' || !worker?.task) return
+    if (status !== 'idle' || !worker?.task || !worker.summary) return
     worker.task.result = worker.summary
-    worker.task = undefined
+    worker.task = worker.summary = undefined
     const results = () => [...tasks.values()].map(({ result }) => result).join('\n')
     queueMicrotask(++done < tasks.size ? dispatch : () => send(orchestrator, results()))
   })
   serveJson(ctx, '/plugin/squad/board', () => ({ counts: { done } }))
+  serveJson(ctx, '/plugin/squad/roster', () => ({
+    items: [...workers.keys()].map(({ status }) => ({ activity: status === 'running' })),
+  }))
+  serveJson(ctx, '/plugin/squad/commands/stop', () =>
+    workers.forEach(({ agent }) => inTurn(() => agent.cancel({ kind: 'user' }))),
+  )
+  serveJson(ctx, '/plugin/squad/commands/resume', () => workers.forEach(goOn))
+  serveJson(ctx, '/plugin/squad/commands/reopen', () => void reopen())
 }

@@ -1,7 +1,7 @@
 /** Times operations through the routes and the tools, and sets sizes side by side. */
 import { call, say, type Reply } from '../harness/replies.ts'
 import type { TestSquad } from '../harness/squad.ts'
-import { duration, LONGEST_STALL_MS, median, repeat, stall, timed, verdict } from './figures.ts'
+import { duration, LONGEST_STALL_MS, median, middle, repeat, stall, timed, verdict } from './figures.ts'
 import { watch, type Rig } from './rig.ts'
 
 export interface Timing {
@@ -40,6 +40,15 @@ export async function timeTool(
   cue(() => (finished.resolve(), say('Done.')))
   const reading = await watch(dsh, () => Promise.all([dsh.prompt(squad.chat, 'Go ahead.'), finished.promise]))
   return { ...reading, ms: median(reading.toolMs) }
+}
+
+/** Of several rounds of the same operations, each one's median time and median stall. */
+export function mediansOf(rounds: Timings[]): Timings {
+  const medians = Object.keys(rounds[0] ?? {}).map((name) => {
+    const runs = rounds.flatMap((timings) => timings[name] ?? [])
+    return [name, { ...middle(runs, 'stallMs'), ms: middle(runs, 'ms').ms }]
+  })
+  return Object.fromEntries(medians)
 }
 
 export const STALL_HEAD = ['Longest stall', `Under ${LONGEST_STALL_MS} ms`]

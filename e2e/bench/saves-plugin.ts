@@ -3,6 +3,7 @@
  * tables of Squad's store, and gives workers Squad's tools. It reads and checks nothing.
  */
 import type { Context } from '../../src-host/dsh/types.ts'
+import { sharedTurn } from '../../src-host/engine/event-loop.ts'
 import type { Feature } from '../../src-host/engine/types.ts'
 import { FEATURES } from '../../src-host/features.ts'
 import { Store } from '../../src-host/store/store.ts'
@@ -29,7 +30,7 @@ export function apply(ctx: Context): void {
   const save = async (fact: string, ...tables: (typeof TABLES)[number][]) => {
     await store.checkpoint
     store.commit(() => tables.forEach((table) => store.db.insert(table, { fact })))
-    return store.saved
+    return store.saved.then(sharedTurn)
   }
 
   ctx.on('agent/created', ({ agent }) => {

@@ -16,7 +16,7 @@ const GROWTH_LIMITS = new Map([
 ])
 /** For the operations whose growth has a target. They take a few milliseconds, so a handful of samples is mostly noise. */
 const SAMPLES = 101
-const TOOL_SAMPLES = 21
+const TOOL_SAMPLES = 51
 const UPDATE = 'Edit a task'
 const READ = 'Read a page of 100 cards'
 const UPDATE_BY_TOOL = '`squad_task_update`'
