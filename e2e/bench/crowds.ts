@@ -156,7 +156,8 @@ async function measureRound(workers: number) {
 type Round = Awaited<ReturnType<typeof measureRound>>
 
 export const crowds: Section = async (options) => {
-  const rounds = Math.ceil(options.rounds / 2)
+  // About half as many, since each takes minutes, and odd, so that one is in the middle.
+  const rounds = 2 * Math.floor(options.rounds / 4) + 1
   const bySize: Round[][] = []
   for (const workers of CROWDS) bySize.push(await repeat(rounds, () => measureRound(workers)))
   const rowsOf = (who: keyof Round, toRows: (columns: Timings[][]) => string[][]) => {

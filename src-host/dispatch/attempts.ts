@@ -2,7 +2,7 @@ import { withdrawAsksOfAttempt } from '../asks/asks.ts'
 import { changeStatus } from '../board/tasks.ts'
 import type { AttemptOutcome, AttemptView, Report } from '../contract/task.ts'
 import type { Recap } from '../dsh/host.ts'
-import { ownTurn } from '../engine/event-loop.ts'
+import { turnToStop } from '../engine/event-loop.ts'
 import { clip, lines, listed } from '../engine/text.ts'
 import type { Effect, Tx, View } from '../engine/types.ts'
 import { enqueue, hasRowIn, record } from '../engine/writes.ts'
@@ -139,7 +139,7 @@ export const stopEffect: Effect<{ session: string; ending?: Attempt }> = {
   kind: 'stop',
   async run({ host }, { payload: { session, ending }, created_at }) {
     // A pause stops every worker, and DSH takes some milliseconds over each.
-    await ownTurn()
+    await turnToStop()
     await host.stop(session, created_at)
     if (!ending) return
     const recap = ending.prompt_id === null ? undefined : await host.recap(session, ending.prompt_id)

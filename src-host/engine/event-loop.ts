@@ -30,6 +30,11 @@ let latestOfCrowd = Promise.resolve()
 /** `ownTurn` for one of hundreds. They queue apart, so that other work waits for only one of them at a time. */
 export const turnInCrowd = (): Promise<void> => (latestOfCrowd = latestOfCrowd.then(ownTurn))
 
+let latestStop = Promise.resolve()
+
+/** A stop must be prompt, so it waits only for other stops, and holds up nothing else. */
+export const turnToStop = (): Promise<void> => (latestStop = latestStop.then(wholeTurn))
+
 const SHARED_MS = 8
 let sharingSince: number | undefined
 
