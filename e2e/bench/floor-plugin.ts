@@ -4,7 +4,7 @@
  */
 import { randomUUID } from 'node:crypto'
 import type { Agent, Context, SessionId, ToolDefinition, UserMessage } from '../../src-host/dsh/types.ts'
-import { isSharedTurnOver, sharedTurn, wholeTurn } from '../../src-host/engine/event-loop.ts'
+import { isTurnOver, oneByOne, sharedTurn, wholeTurn } from '../../src-host/engine/event-loop.ts'
 import type { CampaignTask } from '../harness/campaign.ts'
 import { serveJson } from './probe-plugin.ts'
 
@@ -44,10 +44,8 @@ function send(agent: Agent, text: string): void {
   agent.followup({ id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source } as UserMessage)
 }
 
-let latestTurn = Promise.resolve()
-
-/** Unlike Squad's `ownTurn` it waits for no short turn, which would slow every step. */
-const nextTurn = () => (latestTurn = latestTurn.then(wholeTurn))
+/** Unlike Squad's `ownTurn` it takes a turn however long that already is, or every step would be slower. */
+const nextTurn = oneByOne(wholeTurn)
 
 /** Gives each step of a worker a turn of its own, and takes replies a few at a time. */
 function paceSteps(ctx: Context): void {
@@ -56,7 +54,7 @@ function paceSteps(ctx: Context): void {
   ctx.on('llm/stream', async function* (_request, next) {
     await nextTurn()
     for await (const chunk of next()) {
-      if (isSharedTurnOver()) await sharedTurn()
+      if (isTurnOver()) await sharedTurn()
       yield chunk
     }
   })

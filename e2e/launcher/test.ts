@@ -18,6 +18,7 @@ function ensureChromium(): void {
 tool('oxlint', 'oxlint', '--deny-warnings')
 tool('prettier', 'prettier', '--check', '.')
 tool('typescript', 'tsc')
+tool('typescript', 'tsc', '--project', 'src-host')
 tool('vitest', 'vitest', 'run')
 ensureChromium()
 tool('@playwright/test', 'playwright', 'test', '--config', 'e2e', ...process.argv.slice(2))

@@ -167,7 +167,7 @@ function placer(tx: Tx): (draft: NewTask) => Pick<Task, 'project' | 'assignee'> 
   }
 }
 
-/** A table at a time, which is several times faster than a task at a time. */
+/** A table at a time, so that many rows share a statement. */
 function* insertTasks(tx: Tx, drafts: readonly NewTask[], unmet: number[]): Steps<Task[]> {
   const { db, squad } = tx
   const firstId = squad.last_task_id + 1

@@ -64,6 +64,11 @@ export function getTask(view: View, ref: TaskRef, expectedRevision?: number): Ta
   return task
 }
 
+/** `getTask(…).status` at a fraction of the cost. */
+export function isRunning({ db, squad }: View, taskId: number): boolean {
+  return db.value('SELECT status FROM tasks WHERE squad_id = ? AND id = ?', squad.id, taskId) === 'running'
+}
+
 export function isFinished(task: Pick<Task, 'status'>): boolean {
   return FINISHED_STATUSES.includes(task.status)
 }

@@ -1,4 +1,4 @@
-import { getTask } from '../board/tasks.ts'
+import { getTask, isRunning } from '../board/tasks.ts'
 import type { Admission, Step } from '../dsh/host.ts'
 import type { Core, Member, View } from '../engine/types.ts'
 import type { Worker } from '../store/rows.ts'
@@ -24,5 +24,5 @@ function admitToAttempt(view: View, worker: Worker, step: Step): Admission {
   if (attempt?.session_id !== worker.session_id) return 'drop'
   if (step.fromSubagent) return attempt.prompt_id === null ? 'drop' : 'allow'
   if (!step.fromSquad && (attempt.prompt_id === null || attempt.report_state === 'saved')) return 'drop'
-  return getTask(view, attempt.task_id).status === 'running' ? 'allow' : 'hold'
+  return isRunning(view, attempt.task_id) ? 'allow' : 'hold'
 }

@@ -6,7 +6,7 @@ import { turnToStop } from '../engine/event-loop.ts'
 import { clip, lines, listed } from '../engine/text.ts'
 import type { Effect, Tx, View } from '../engine/types.ts'
 import { enqueue, hasRowIn, record } from '../engine/writes.ts'
-import { remembered } from '../store/remembered.ts'
+import { anyRow, remembered } from '../store/remembered.ts'
 import type { Attempt, Flag, Task, Worker } from '../store/rows.ts'
 
 const LIVE = `SELECT id, task_id, project, worker, session_id, prompt_id, started_at, running_since, outcome, reminders,
@@ -37,13 +37,18 @@ export function activeSessions({ db, squad }: View): (Pick<Attempt, 'id' | 'sess
   return db.all(sql, squad.id)
 }
 
+// Built once, as every task asks many times, and finding a statement by a fresh text costs as much as running it.
+const ACTIVE_BY_TASK = `${LIVE} WHERE squad_id = ? AND task_id = ? AND ${ACTIVE}`
+const ACTIVE_BY_WORKER = `${LIVE} WHERE squad_id = ? AND worker = ? AND ${ACTIVE}`
+const ACTIVE_BY_ID = `${LIVE} WHERE id = ? AND ${ACTIVE}`
+
 /** The attempt that may still work on the task. */
 export function activeAttempt({ db, squad }: View, taskId: number): Attempt | undefined {
-  return db.get(`${LIVE} WHERE squad_id = ? AND task_id = ? AND ${ACTIVE}`, squad.id, taskId)
+  return db.get(ACTIVE_BY_TASK, squad.id, taskId)
 }
 
 const findByWorker = remembered(['attempts'], (db, squadId: number, worker: string) =>
-  db.get<Attempt>(`${LIVE} WHERE squad_id = ? AND worker = ? AND ${ACTIVE}`, squadId, worker),
+  db.get<Attempt>(ACTIVE_BY_WORKER, squadId, worker),
 )
 
 export function attemptOfWorker({ db, squad }: View, worker: string): Attempt | undefined {
@@ -58,7 +63,7 @@ export function currentAttempt(view: View, worker: Worker): Attempt | undefined 
 }
 
 export function attemptIfActive({ db }: View, id: number | null): Attempt | undefined {
-  return db.get(`${LIVE} WHERE id = ? AND ${ACTIVE}`, id)
+  return db.get(ACTIVE_BY_ID, id)
 }
 
 /** Whether a message, a check or any other effect is still to come for the attempt. */
@@ -131,8 +136,10 @@ export function stopSession(tx: Tx, session: string, ending?: Attempt): void {
   enqueue(tx, stopEffect, { session, ending }, { lane: stopLane(session) })
 }
 
+const isAnyStopping = anyRow('outbox', `lane GLOB '${stopLane('*')}'`)
+
 export function isStopping(view: View, session: string): boolean {
-  return hasRowIn(view, stopLane(session))
+  return isAnyStopping(view) && hasRowIn(view, stopLane(session))
 }
 
 export const stopEffect: Effect<{ session: string; ending?: Attempt }> = {

@@ -8,17 +8,21 @@ import { tellWorker } from './messages.ts'
 import { NUDGES } from './prompts.ts'
 import { inStartOrder, Queues, readyTasks } from './queues.ts'
 
-/** More would hold DSH's event loop too long. Delivering their prompts leads to the transaction that starts the rest. */
-export const STARTS_AT_ONCE = 25
+/** More would hold DSH's event loop too long, so the rest wait for the next lull. */
+export const STARTS_AT_ONCE = 12
 
 /** Starts everything that the gates allow: interrupted work first, then the rest by priority and board order. */
 export function dispatch(tx: Tx): void {
   if (isFanningOut(tx)) return
   const floor = new Floor(tx)
   let starts = 0
+  function isEnough(): boolean {
+    if (++starts === STARTS_AT_ONCE) tx.core.settleInLull(tx.squad.id)
+    return starts === STARTS_AT_ONCE
+  }
   // This ends every transaction, and most leave nothing to start, so the floor is read only when there may be.
   for (const id of heldTasks(tx)) {
-    if (resumeIfAllowed(tx, floor, getTask(tx, id)) && ++starts === STARTS_AT_ONCE) return
+    if (resumeIfAllowed(tx, floor, getTask(tx, id)) && isEnough()) return
   }
   if (readyTasks(tx, 1).length === 0 || !hasFreeWorker(tx)) return
   const queues = new Queues(floor)
@@ -32,7 +36,7 @@ export function dispatch(tx: Tx): void {
     if (!task) continue
     start(tx, floor, task, worker)
     queues.forget()
-    if (++starts === STARTS_AT_ONCE || readyTasks(tx, 1).length === 0) return
+    if (readyTasks(tx, 1).length === 0 || isEnough()) return
   }
 }
 

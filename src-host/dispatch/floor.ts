@@ -1,10 +1,10 @@
-import { isTalk, scopesOf } from '../board/tasks.ts'
+import { isTalk } from '../board/tasks.ts'
 import type { WaitReason } from '../contract/task.ts'
+import { memo } from '../engine/memo.ts'
 import type { Gate, View } from '../engine/types.ts'
 import { accessOf, openWorkers } from '../roster/workers.ts'
-import { remembered } from '../store/remembered.ts'
 import type { Attempt, Task, Worker } from '../store/rows.ts'
-import { scopeRoots } from './scopes.ts'
+import { storedRoots } from './scopes.ts'
 
 /** What says which files a task holds. */
 type Claim = Pick<Task, 'id' | 'project' | 'write_scopes'>
@@ -24,11 +24,6 @@ interface Answer {
 const LIVE_WORK = `SELECT a.worker, a.session_id, a.started_at, a.outcome, t.id, t.project, t.write_scopes, t.status, t.assignee
   FROM attempts a INDEXED BY one_live_attempt_a_task CROSS JOIN tasks t ON t.squad_id = a.squad_id AND t.id = a.task_id
   WHERE a.squad_id = ? AND a.ended_at IS NULL`
-
-/** Reading globs is slow, and each transaction asks about every task that is being worked on. */
-const claimedRoots = remembered([], (_db, project: string, write_scopes: string) =>
-  scopeRoots(project, scopesOf({ write_scopes })),
-)
 
 /** Who is doing what at one moment. Read lazily and once, so that judging many tasks costs little more than one. */
 export class Floor {
@@ -67,16 +62,13 @@ export class Floor {
   }
 
   rootsOf(task: Claim): string[] {
-    const { view } = this
-    return this.#roots.getOrInsertComputed(task.id, () =>
-      isTalk(view, task) ? [] : claimedRoots(view.db, task.project, task.write_scopes),
-    )
+    return memo(this.#roots, task.id, () => (isTalk(this.view, task) ? [] : storedRoots(task)))
   }
 
   /** Readers, and writers with a folder to themselves, are in nobody's way. */
   sharesFolder(worker: Worker | undefined): boolean {
     if (!worker) return true
-    return this.#sharers.getOrInsertComputed(worker, () => !worker.folder && accessOf(this.view, worker) === 'write')
+    return memo(this.#sharers, worker, () => !worker.folder && accessOf(this.view, worker) === 'write')
   }
 
   /** Why the worker can start nothing now. */
@@ -97,7 +89,7 @@ export class Floor {
 
   /** A start never takes a reason away, so only an answer of none is asked for again after one. */
   askOnce(question: object, subject: unknown, ask: () => WaitReason | undefined): WaitReason | undefined {
-    const answers = this.#answers.getOrInsertComputed(question, () => new Map())
+    const answers = memo(this.#answers, question, () => new Map<unknown, Answer>())
     let answer = answers.get(subject)
     if (!answer || (!answer.reason && answer.starts < this.#starts))
       answers.set(subject, (answer = { reason: ask(), starts: this.#starts }))

@@ -5,7 +5,7 @@ import type { Worker } from '../store/rows.ts'
 import { isStopping } from './attempts.ts'
 import { ownQueue } from './queues.ts'
 import type { Floor } from './floor.ts'
-import { rootsOverlap, scopeRoots } from './scopes.ts'
+import { rootsOverlap, storedRoots } from './scopes.ts'
 
 function paused({ view }: Floor, worker: Worker): WaitReason | undefined {
   if (view.squad.paused_by) return { code: 'squad_paused' }
@@ -46,7 +46,7 @@ function otherWriter(floor: Floor, worker: Worker, subject: string | number, cla
 
 /** Saves looking through a queue when one task holds the whole folder. */
 function folderHeld(floor: Floor, worker: Worker): WaitReason | undefined {
-  const [folder = ''] = scopeRoots(worker.project, [])
+  const [folder = ''] = storedRoots({ project: worker.project, write_scopes: '[]' })
   const reason = otherWriter(floor, worker, folder, (roots) => roots.some((root) => folder.startsWith(root)))
   const next = reason && (floor.workOf(worker)?.task ?? ownQueue(floor.view, worker, 1)[0])
   return next && isTalk(floor.view, next) ? undefined : reason

@@ -1,4 +1,4 @@
-import { getTask, updateTask } from '../board/tasks.ts'
+import { getTask, isRunning, updateTask } from '../board/tasks.ts'
 import { sendOnce } from '../engine/messages.ts'
 import { clip, oneLine, paragraphs } from '../engine/text.ts'
 import type { Effect, Tx, View } from '../engine/types.ts'
@@ -56,7 +56,7 @@ function check(view: View, row: Row): 'run' | 'wait' | 'drop' {
   const session = attempt.session_id
   const { purpose } = row.payload
   if (purpose === 'nudge' && (view.host.lastTurn(session)?.endedAt ?? 0) > row.created_at) return 'drop'
-  if (getTask(view, attempt.task_id).status !== 'running' || isStopping(view, session)) return 'wait'
+  if (!isRunning(view, attempt.task_id) || isStopping(view, session)) return 'wait'
   if (purpose !== 'amend') return view.host.isBusy(session) ? 'wait' : 'run'
   const isBehind = pendingMessages(view, attempt).some(({ payload }) => payload.purpose !== 'amend')
   return isBehind ? 'wait' : 'run'

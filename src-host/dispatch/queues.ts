@@ -1,3 +1,4 @@
+import { memo } from '../engine/memo.ts'
 import type { View } from '../engine/types.ts'
 import type { Task, Worker } from '../store/rows.ts'
 import type { Floor } from './floor.ts'
@@ -78,7 +79,7 @@ export class Queues {
 
   #unassignedFor({ project, access, role }: Worker, limit: number): Task[] {
     const personas = [...(access === 'write' ? [null] : []), ...(role ? [role] : [])]
-    return this.#unassigned.getOrInsertComputed(JSON.stringify([project, personas, limit]), () =>
+    return memo(this.#unassigned, JSON.stringify([project, personas, limit]), () =>
       unassigned(this.#floor.view, project, personas, limit),
     )
   }

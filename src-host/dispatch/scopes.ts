@@ -1,7 +1,10 @@
 import { isAbsolute, resolve, sep } from 'node:path'
 import picomatch from 'picomatch'
+import { scopesOf } from '../board/tasks.ts'
 import { SquadError } from '../contract/errors.ts'
+import { memo } from '../engine/memo.ts'
 import { isWithin, pathIn } from '../engine/paths.ts'
+import type { Task } from '../store/rows.ts'
 
 /** Most scopes are, and resolving a thousand paths is slow. */
 const ALREADY_NORMAL = /^[\w*][\w*.-]*(\/[\w*][\w*.-]*)*$/
@@ -29,6 +32,14 @@ export function normalizeScopes(project: string, scopes: readonly string[]): str
 export function scopeRoots(project: string, scopes: readonly string[]): string[] {
   const bases = scopes.length > 0 ? scopes.map((scope) => picomatch.scan(scope).base) : ['']
   return bases.map((base) => `${resolve(project, base)}${sep}`.replace(sep + sep, sep).toLowerCase())
+}
+
+const MOST_KNOWN = 1_000
+const knownRoots = new Map<string, string[]>()
+
+/** `scopeRoots` as a task stores them. Reading globs is slow, and each transaction asks about every task at work. */
+export function storedRoots(task: Pick<Task, 'project' | 'write_scopes'>): string[] {
+  return memo(knownRoots, task.write_scopes + task.project, () => scopeRoots(task.project, scopesOf(task)), MOST_KNOWN)
 }
 
 export function rootsOverlap(some: readonly string[], others: readonly string[]): boolean {

@@ -30,12 +30,12 @@ export function actionOf(events: readonly SessionEvent[], callId: string | undef
   return typeof command === 'string' && workdir === undefined ? command : call.data.arguments
 }
 
-export function indexOfMessage(events: readonly SessionEvent[], id: string): number {
-  return events.findLastIndex((event) => event.type === 'user/message' && event.data.id === id)
+export function messagesIn(events: readonly SessionEvent[]): Set<string> {
+  return new Set(events.filter((event) => event.type === 'user/message').map((event) => event.data.id))
 }
 
 export function recapSince(events: readonly SessionEvent[], messageId: string): Recap {
-  const start = indexOfMessage(events, messageId)
+  const start = events.findLastIndex((event) => event.type === 'user/message' && event.data.id === messageId)
   const recap: Recap = { lastWords: '', files: [], commands: [] }
   for (const event of start < 0 ? [] : events.slice(start)) {
     if (event.type === 'assistant/message')

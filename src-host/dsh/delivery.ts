@@ -1,4 +1,5 @@
-import { indexOfMessage, recapSince } from './calls.ts'
+import { messagesIn, recapSince } from './calls.ts'
+import { logOf } from './forks.ts'
 import type { Host, Message } from './host.ts'
 import type { Link } from './live.ts'
 import { isFromSquad, toUserMessage } from './messages.ts'
@@ -15,9 +16,20 @@ export function driveSessions(link: Link): Pick<Host, 'hasConsumed' | 'deliver' 
   const eventsOf = async (session: string) => live.log(session) ?? (await inspect(ctx, session))?.events ?? []
   /** Who waits for each message to be read, by its id. */
   const awaited = new Map<string, () => void>()
-  link.onEvent((_session, event) => event.type === 'user/message' && awaited.get(event.data.id)?.())
+  link.onEvent((session, event) => {
+    if (event.type !== 'user/message') return
+    live.member(session)?.read?.add(event.data.id)
+    awaited.get(event.data.id)?.()
+  })
   return {
-    hasConsumed: async (session, id) => indexOfMessage(await eventsOf(session), id) >= 0,
+    async hasConsumed(session, id) {
+      const member = live.member(session)
+      // A log has an event for each piece of each reply, so it is searched only once.
+      const read = member
+        ? (member.read ??= messagesIn(logOf(member.agent.session)))
+        : messagesIn(await eventsOf(session))
+      return read.has(id)
+    },
     // A log that can't be read must not keep a stopped task from moving on.
     recap: async (session, id) => recapSince(await eventsOf(session).catch(() => []), id),
     async deliver(session, message) {

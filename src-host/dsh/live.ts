@@ -26,6 +26,8 @@ export class LiveSession {
   isPersonsTurn = false
   /** The person's messages that a step has taken from the inbox. DSH drops them unless that step starts. */
   unread: UserMessage[] = []
+  /** The ids of the messages in its log, once they have been asked for. */
+  read: Set<string> | undefined
   /** Set when Squad refuses a step, to tell that from another plugin's refusal. */
   wasRefused = false
   /** Resolves once the latest request of it or its subagents counts against the limits. */

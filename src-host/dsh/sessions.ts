@@ -69,13 +69,11 @@ async function load(
   turn: Turn,
 ): Promise<AgentHandle | undefined> {
   // DSH keeps only the last five logs that it has read, so a wait after the look could have it read this one twice.
-  const waitsFirst = worker?.create === false
-  if (waitsFirst) await turn()
+  if (!worker?.create) await turn()
   const stored = await inspect(ctx, session)
   if (!stored && worker?.create) return create(ctx, session, worker, turn)
   if (!stored) throw new PermanentError('Its DSH session has been deleted.')
   if (!worker && (await resumeThroughHost(ctx, session))) return undefined
-  if (!waitsFirst) await turn()
   const chosen = stored.events.findLast((event) => event.type === 'agent-preset/selected')
   const setup = setUpWith(ctx, chosen?.data.agentPreset ?? stored.meta.agentPreset, turn)
   const { provider, model } = worker ?? lastModel(stored.events) ?? need(ctx, 'agentDefaultModel').currentSelection()

@@ -1,3 +1,4 @@
+import { isTurnOver, sharedTurn } from '../engine/event-loop.ts'
 import { keepCauseLoggable } from './forks.ts'
 import type { Admission, Step } from './host.ts'
 import type { Link, LiveSession } from './live.ts'
@@ -7,6 +8,7 @@ import type { Agent, PreStepDecision, UserMessage } from './types.ts'
 /** Stands before every model request of a member or its subagent. */
 export function guardSteps(link: Link): void {
   const { ctx, live, listener, safely } = link
+  const isWanted = (message: UserMessage) => !isFromSquad(message) || safely(() => listener.isCurrent(message.id))
   link.onEvent((session, { type }) => type === 'step/end' && keepCauseLoggable(live.member(session)?.turnSignal))
   ctx.on(
     'agent/pre-step',
@@ -14,17 +16,20 @@ export function guardSteps(link: Link): void {
       const owner = live.owner(agent.id)
       if (!owner) return next()
       if (agent === owner.agent) owner.turnSignal = signal
-      const isWanted = (message: UserMessage) => !isFromSquad(message) || safely(() => listener.isCurrent(message.id))
+      let wanted = messages
       const refusal = async () => {
         await owner.counted
-        return refuseIfDue(link, owner, agent, messages.filter(isWanted), step)
+        // Steps that start together would all build their requests in one turn.
+        if (isTurnOver()) await sharedTurn()
+        wanted = wanted.filter(isWanted)
+        return refuseIfDue(link, owner, agent, wanted, step)
       }
       // The other listeners can take long, and compaction among them makes a request of its own.
       const decision = (await refusal()) ?? (await next().finally(() => keepCauseLoggable(signal)))
       if (decision.kind === 'reject') return decision
       const refused = await refusal()
       if (refused) return refused
-      const note = safely(() => listener.stepStarted(describeStep(owner, agent, messages.filter(isWanted))))
+      const note = safely(() => listener.stepStarted(describeStep(owner, agent, wanted)))
       const aside = note ? [toAside(agent.session, note)] : []
       return { ...decision, messages: [...decision.messages.filter(isWanted), ...aside] }
     },

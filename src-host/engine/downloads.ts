@@ -11,7 +11,7 @@ export function download(name: string, type: string, pieces: Iterable<string>): 
     }
   }
   const filename = encodeURIComponent(name.toWellFormed()).replace(/['()*]/g, '_')
-  return new Response(ReadableStream.from(bytes()) as BodyInit, {
+  return new Response(ReadableStream.from(bytes()) as ConstructorParameters<typeof Response>[0], {
     headers: {
       'content-type': `${type}; charset=utf-8`,
       'content-disposition': `attachment; filename*=UTF-8''${filename}`,

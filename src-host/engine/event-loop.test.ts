@@ -1,17 +1,17 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { ownTurn } from './event-loop.ts'
+import { ownTurn, sharedTurn } from './event-loop.ts'
 
 /** Stands in for DSH, whose next turns each take 10 ms by the clock. */
 function keepBusy(longTurns) {
-  vi.useFakeTimers({ toFake: ['performance'] })
-  const host = { turns: 0 }
+  const host = { turns: 0, now: performance.now() }
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => host.now)
   let next = setImmediate(function turn() {
-    if (++host.turns <= longTurns) vi.advanceTimersByTime(10)
+    if (++host.turns <= longTurns) host.now += 10
     next = setImmediate(turn)
   })
   onTestFinished(() => {
     clearImmediate(next)
-    vi.useRealTimers()
+    clock.mockRestore()
   })
   return host
 }
@@ -20,6 +20,15 @@ test('long work waits for a turn that is not long already', async () => {
   const host = keepBusy(4)
   await ownTurn()
   expect(host.turns).toBe(5)
+})
+
+test('short work shares turns, in order, and none takes more once it is over', async () => {
+  const host = keepBusy(0)
+  const work = (id) => ((host.now += 3), { id, turn: host.turns })
+  const ids = [1, 2, 3, 4, 5, 6, 7]
+  const done = await Promise.all(ids.map((id) => sharedTurn().then(() => work(id))))
+  const turns = Object.values(Object.groupBy(done, ({ turn }) => turn)).map((turn) => turn.map(({ id }) => id))
+  expect(turns).toEqual([[1, 2, 3], [4, 5, 6], [7]])
 })
 
 test('long work goes on in order, even if every turn is long', async () => {

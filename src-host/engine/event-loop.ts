@@ -1,4 +1,10 @@
+import { performance } from 'node:perf_hooks'
 import { setImmediate } from 'node:timers/promises'
+
+/** A turn of the event loop that has lasted this long takes no more work that can wait. */
+export const TURN_MS = 8
+/** However long DSH's own turns are, waiting work gets a share of one after this. */
+const LONGEST_WAIT_MS = 50
 
 /** Lets DSH run its timers and serve its I/O. One immediate, set while I/O is being handled, would come before both. */
 export async function wholeTurn(): Promise<void> {
@@ -6,49 +12,49 @@ export async function wholeTurn(): Promise<void> {
   await setImmediate()
 }
 
-const SHORT_TURN_MS = 8
-const LONGEST_WAIT_MS = 50
+/** These times leave out idling. */
+const asked = { turn: 0, at: 0, turnStartedAt: 0, allowedAt: 0 }
 
-/** `wholeTurn`, which also passes over turns that DSH has already made long, though not for ever. */
-async function shortTurn(): Promise<void> {
-  await setImmediate()
-  const waitingSince = performance.now()
-  let turnStartedAt: number
-  do {
-    turnStartedAt = performance.now()
-    await setImmediate()
-  } while (performance.now() - turnStartedAt > SHORT_TURN_MS && performance.now() - waitingSince < LONGEST_WAIT_MS)
-}
-
-let latest = Promise.resolve()
-
-/** For long work. Resolves at least a whole turn after the last call did. */
-export const ownTurn = (): Promise<void> => (latest = latest.then(shortTurn))
-
-let latestOfCrowd = Promise.resolve()
-
-/** `ownTurn` for one of hundreds. They queue apart, so that other work waits for only one of them at a time. */
-export const turnInCrowd = (): Promise<void> => (latestOfCrowd = latestOfCrowd.then(ownTurn))
-
-let latestStop = Promise.resolve()
-
-/** A stop must be prompt, so it waits only for other stops, and holds up nothing else. */
-export const turnToStop = (): Promise<void> => (latestStop = latestStop.then(wholeTurn))
-
-const SHARED_MS = 8
-let sharingSince: number | undefined
-
-/** The time counts from the first call in each turn. */
-export function isSharedTurnOver(): boolean {
-  if (sharingSince === undefined) void setImmediate().then(() => (sharingSince = undefined))
-  return performance.now() - (sharingSince ??= performance.now()) > SHARED_MS
+/**
+ * DSH's own work counts too, and so does waiting for a core. Nothing says when a turn began, so it counts from the last
+ * call in the turn before, or else from its own first call.
+ */
+export function isTurnOver(): boolean {
+  const { idleTime, uvMetricsInfo } = performance.nodeTiming
+  const now = performance.now() - idleTime
+  const turn = uvMetricsInfo.loopCount
+  if (turn !== asked.turn) {
+    const follows = turn === asked.turn + 1 && now - asked.allowedAt < LONGEST_WAIT_MS
+    asked.turnStartedAt = follows ? asked.at : now
+  }
+  asked.turn = turn
+  asked.at = now
+  if (now - asked.turnStartedAt > TURN_MS) return true
+  asked.allowedAt = now
+  return false
 }
 
 /**
  * For short work that hundreds may come to at once. They go on one by one, each as far as its next wait, and once a
- * turn has had enough of them, the rest take the next.
+ * turn is over, the rest take the next.
  */
 export async function sharedTurn(): Promise<void> {
+  isTurnOver()
   do await setImmediate()
-  while (isSharedTurnOver())
+  while (isTurnOver())
 }
+
+/** Makes a queue in which each caller's wait begins when the one before has ended. */
+export function oneByOne(wait: () => Promise<void>): () => Promise<void> {
+  let latest = Promise.resolve()
+  return () => (latest = latest.then(wait))
+}
+
+/** For long work. Resolves at least a whole turn after the last call did, in a turn that is not over. */
+export const ownTurn = oneByOne(() => setImmediate().then(sharedTurn))
+
+/** `ownTurn` for one of hundreds. They queue apart, so that other work waits for only one of them at a time. */
+export const turnInCrowd = oneByOne(ownTurn)
+
+/** A stop must be prompt, so it waits only for other stops, and holds up nothing else. */
+export const turnToStop = oneByOne(wholeTurn)

@@ -1,4 +1,5 @@
 import { performance } from 'node:perf_hooks'
+import { isTurnOver } from './event-loop.ts'
 
 const LONGEST_WAIT_MS = 100
 
@@ -22,7 +23,7 @@ export class Lull {
     this.#watchTurn()
   }
 
-  /** Ends the wait at the next turn. */
+  /** Ends the wait at the next turn that has room. */
   hurry(): void {
     this.#deadline = 0
   }
@@ -30,7 +31,8 @@ export class Lull {
   #watchTurn(eventsBefore?: number): void {
     this.#turn = setImmediate(() => {
       const { events } = performance.nodeTiming.uvMetricsInfo
-      if (events !== eventsBefore && performance.now() < this.#deadline) return this.#watchTurn(events)
+      const isBusy = events !== eventsBefore && performance.now() < this.#deadline
+      if (isTurnOver() || isBusy) return this.#watchTurn(events)
       this.#turn = undefined
       this.#callback()
     })

@@ -1,3 +1,4 @@
+import { isTurnOver, sharedTurn } from './event-loop.ts'
 import { Lull } from './lull.ts'
 import type { Tx } from './types.ts'
 
@@ -27,7 +28,7 @@ export class Postponed {
   /** The squads to settle in the lull. */
   readonly #pressing = new Set<number>()
   readonly #committer: Committer
-  readonly #lull = new Lull(() => void this.#committer.whenFree(() => this.catchUp()))
+  readonly #lull = new Lull(() => void this.#committer.whenFree(() => this.#useLull()))
   #waiting = 0
   #timer: NodeJS.Timeout | undefined
 
@@ -78,10 +79,9 @@ export class Postponed {
     const waited = this.#waiting > 0
     this.#waiting = 0
     this.commitJobs()
-    for (const squadId of this.#pressing) {
-      this.#pressing.delete(squadId)
-      this.#committer.settle(squadId)
-    }
+    // A squad that asks again while it settles waits for the next lull.
+    for (const squadId of Array.from(this.#pressing))
+      if (this.#pressing.delete(squadId)) this.#committer.settle(squadId)
     return waited
   }
 
@@ -90,10 +90,9 @@ export class Postponed {
     if (this.#timer) return
     const settleAll = () => {
       this.#timer = undefined
-      this.catchUp()
-      for (const id of this.#unsettled) this.#committer.settle(id)
+      for (const id of this.#unsettled) this.settleInLull(id)
     }
-    this.#timer = setTimeout(() => void this.#committer.whenFree(settleAll), LATE_SETTLE_MS).unref()
+    this.#timer = setTimeout(settleAll, LATE_SETTLE_MS).unref()
   }
 
   settleInLull(squadId: number): void {
@@ -103,6 +102,13 @@ export class Postponed {
 
   settled(squadId: number): void {
     this.#unsettled.delete(squadId)
+  }
+
+  /** Saving and settling share a turn, and so a sync, unless the first has used it up. */
+  #useLull(): void {
+    this.commitJobs()
+    if (isTurnOver()) void sharedTurn().then(() => this.#committer.whenFree(() => this.catchUp()))
+    else this.catchUp()
   }
 
   #awaitLull(): void {

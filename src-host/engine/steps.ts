@@ -1,10 +1,8 @@
 import { isGeneratorObject } from 'node:util/types'
-import { ownTurn } from './event-loop.ts'
+import { ownTurn, TURN_MS } from './event-loop.ts'
 
 /** Work that yields wherever DSH could do with a turn. */
 export type Steps<Result> = Generator<void, Result>
-
-const TURN_MS = 8
 
 /** Takes steps until they are done or a turn has had enough of them, and returns the last. */
 export function takeSteps<Result>(steps: Steps<Result>, ms = TURN_MS): IteratorResult<void, Result> {
@@ -22,6 +20,13 @@ export async function inTurns<Result>(steps: Steps<Result>): Promise<Result> {
   let step = takeSteps(steps)
   while (!step.done) step = await ownTurn().then(() => takeSteps(steps))
   return step.value
+}
+
+/** Takes a step for each item of a lazy sequence. */
+export function* gather<Item>(lazy: Iterable<Item>): Steps<Item[]> {
+  const items: Item[] = []
+  for (const item of lazy) yield void items.push(item)
+  return items
 }
 
 /** For work that may or may not have steps. It starts with the first one. */

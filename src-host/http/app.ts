@@ -3,6 +3,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http'
 import { getRequestListener, type HttpBindings } from '@hono/node-server'
 import { Hono, type Context } from 'hono'
 import { etag } from 'hono/etag'
+import { TrieRouter } from 'hono/router/trie-router'
 import { streamSSE } from 'hono/streaming'
 import { z } from 'zod'
 import { ERROR_STATUS, SquadError } from '../contract/errors.ts'
@@ -36,7 +37,8 @@ export function createHandler({
   loaded,
   assets,
 }: HandlerOptions): (req: IncomingMessage, res: ServerResponse) => void {
-  const app = new Hono<Env>().basePath('/plugin/squad')
+  // Hono's default router is compiled during the first request, which holds DSH's event loop.
+  const app = new Hono<Env>({ router: new TrieRouter() }).basePath('/plugin/squad')
   app.use((c, next) => {
     c.env.outgoing.setHeader('cache-control', 'no-store').setHeader('x-content-type-options', 'nosniff')
     return next()

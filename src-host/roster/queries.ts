@@ -5,7 +5,7 @@ import type { WorkerStatus, WorkerView } from '../contract/squad.ts'
 import { isStopping } from '../dispatch/attempts.ts'
 import { Floor } from '../dispatch/floor.ts'
 import { defineGlobalQuery, defineQuery } from '../engine/define.ts'
-import { inTurns, type Steps } from '../engine/steps.ts'
+import { gather, inTurns, type Steps } from '../engine/steps.ts'
 import { clip } from '../engine/text.ts'
 import type { View } from '../engine/types.ts'
 import type { Worker } from '../store/rows.ts'
@@ -46,11 +46,9 @@ export function workerView(view: View, worker: Worker, floor = new Floor(view)):
   return item
 }
 
-export function* readRoster(view: View): Steps<WorkerView[]> {
+export function readRoster(view: View): Steps<WorkerView[]> {
   const floor = new Floor(view)
-  const items: WorkerView[] = []
-  for (const worker of floor.workers) yield void items.push(workerView(view, worker, floor))
-  return items
+  return gather(floor.workers.values().map((worker) => workerView(view, worker, floor)))
 }
 
 export const rosterQuery = defineQuery({

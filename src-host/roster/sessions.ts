@@ -2,7 +2,7 @@ import { mkdir } from 'node:fs/promises'
 import { setImmediate } from 'node:timers/promises'
 import { openAsk } from '../asks/asks.ts'
 import { requeueTask } from '../board/actions.ts'
-import { getTask } from '../board/tasks.ts'
+import { getTask, isRunning } from '../board/tasks.ts'
 import { attemptOfWorker } from '../dispatch/attempts.ts'
 import { PermanentError } from '../dsh/host.ts'
 import type { AskKind, Effect, Tx, View } from '../engine/types.ts'
@@ -120,7 +120,7 @@ export function releaseIdleWorkers(tx: Tx): void {
       host.isReleasable(session) && tx.now - (host.lastActiveAt(session) ?? 0) >= core.settings.release_idle_ms
     if (!isIdle || hasRowIn(tx, chatLane(session))) continue
     const attempt = attemptOfWorker(tx, worker.name)
-    if (attempt && getTask(tx, attempt.task_id).status === 'running') continue
+    if (attempt && isRunning(tx, attempt.task_id)) continue
     enqueue(tx, releaseWorker, { session }, { lane: chatLane(session) })
   }
 }

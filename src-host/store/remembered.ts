@@ -1,3 +1,4 @@
+import { memo } from '../engine/memo.ts'
 import type { Db } from './db.ts'
 
 const MOST_ANSWERS = 1_000
@@ -37,11 +38,7 @@ export function remembered<Keys extends [string | number] | [string | number, st
   return (db, ...keys) => {
     const key = keys.length === 1 ? keys[0] : keys.join('\0')
     const answers = db.answers?.from(own)
-    if (answers?.has(key)) return answers.get(key) as Value
-    const answer = read(db, ...keys)
-    if (answers?.size === MOST_ANSWERS) answers.clear()
-    answers?.set(key, answer)
-    return answer
+    return answers ? (memo(answers, key, () => read(db, ...keys), MOST_ANSWERS) as Value) : read(db, ...keys)
   }
 }
 

@@ -1,4 +1,5 @@
 import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite'
+import { compileFunction } from 'node:vm'
 
 const WRITE = /\b(?:INTO|UPDATE(?: OR \w+)?|DELETE FROM)\s+(\w+)/
 
@@ -8,21 +9,24 @@ const WRITE = /\b(?:INTO|UPDATE(?: OR \w+)?|DELETE FROM)\s+(\w+)/
  */
 const withOpaqueParameters = (sql: string) => sql.replace(/'[^']*'|(\?)/g, (text, mark) => (mark ? '+?' : text))
 
-/** Rows come as arrays and are named here, which is several times faster than having `node:sqlite` build objects. */
+/** An object literal for each statement is several times faster than a loop, or than having `node:sqlite` build rows. */
+function rowMaker(columns: { name: string }[]): Statement['toRow'] {
+  const fields = columns.map(({ name }, index) => `${JSON.stringify(name)}: cells[${index}]`)
+  return compileFunction(`return { ${fields.join()} }`, ['cells']) as Statement['toRow']
+}
+
 export class Statement {
   readonly native: StatementSync
   /** The table that it writes, if any. */
   readonly written: string | undefined
-  readonly #columns: string[]
-  readonly #blank: Record<string, unknown>
+  readonly toRow: <Row>(cells: unknown[]) => Row
 
   constructor(connection: DatabaseSync, sql: string) {
     const native = connection.prepare(withOpaqueParameters(sql))
     native.setReturnArrays(true)
     this.native = native
     this.written = WRITE.exec(sql)?.[1]
-    this.#columns = native.columns().map(({ name }) => name)
-    this.#blank = Object.fromEntries(this.#columns.map((name) => [name, null]))
+    this.toRow = rowMaker(native.columns())
   }
 
   first(params: SQLInputValue[]): unknown[] | undefined {
@@ -31,11 +35,5 @@ export class Statement {
 
   all(params: SQLInputValue[]): unknown[][] {
     return this.native.all(...params) as unknown as unknown[][]
-  }
-
-  toRow<Row>(cells: unknown[]): Row {
-    const row = { ...this.#blank }
-    this.#columns.forEach((name, index) => (row[name] = cells[index]))
-    return row as Row
   }
 }

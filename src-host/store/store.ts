@@ -2,7 +2,7 @@ import { existsSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
 import { wholeTurn } from '../engine/event-loop.ts'
-import { atOnce, stepsOf, type Steps } from '../engine/steps.ts'
+import type { Steps } from '../engine/steps.ts'
 import { Checkpointer } from './checkpointer.ts'
 import { BUSY_TIMEOUT_MS, Db, isSqliteError } from './db.ts'
 import { LogSync, type SyncFile } from './log-sync.ts'
@@ -82,10 +82,6 @@ export class Store {
       throw error
     }
     return true
-  }
-
-  commit(work: () => unknown): void {
-    atOnce(this.committing(stepsOf(work)))
   }
 
   /** One transaction. It leaves the wait for the disk to another thread, so nothing may act on it before `saved`. */

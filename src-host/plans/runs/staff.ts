@@ -4,6 +4,7 @@ import { SquadError } from '../../contract/errors.ts'
 import type { WaitReason } from '../../contract/task.ts'
 import { Floor } from '../../dispatch/floor.ts'
 import { perFloor } from '../../dispatch/per-floor.ts'
+import { memo } from '../../engine/memo.ts'
 import type { Tx, View } from '../../engine/types.ts'
 import { closeWorker } from '../../roster/close.ts'
 import { addWorker } from '../../roster/spawn.ts'
@@ -49,7 +50,7 @@ export function whyUnstaffed(floor: Floor, task: Task): WaitReason | undefined {
   const run = getRun(floor.view, item.run_id)
   const held = heldByPlan(run, item)
   if (held || item.role === null) return held
-  const room = rooms(floor).getOrInsertComputed(run.id, () => new Room(floor, run))
+  const room = memo(rooms(floor), run.id, () => new Room(floor, run))
   return room.clashOf(task, hireOf(floor.view, item)) ?? room.whyFull() ?? { code: 'plan_staffing' }
 }
 

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer'
 import { stripVTControlCharacters } from 'node:util'
 import { detect } from 'chardet'
 import type { ImportFormat } from '../../contract/transfer.ts'
-import type { Steps } from '../../engine/steps.ts'
+import { gather, type Steps } from '../../engine/steps.ts'
 import { unreadable, type Entry } from './entry.ts'
 import { isJson, readIssues } from './issues.ts'
 import { readLines, readMarkdown } from './list.ts'
@@ -31,12 +31,6 @@ function tidy(saved: string): string {
   const inner = isFenced ? text.slice(text.indexOf('\n', text.indexOf('```')), -'```'.length) : text
   // Such as the command that printed the JSON.
   return inner.replace(/^(?:[^\n[{*-][^\n]*\n|\n){1,3}(?=\[\s*\{\s*")/, '')
-}
-
-function* gather(lazy: Iterable<Entry>): Steps<Entry[]> {
-  const entries: Entry[] = []
-  for (const entry of lazy) yield void entries.push(entry)
-  return entries
 }
 
 export function* readEntries(saved: string): Steps<{ format: ImportFormat; entries: Entry[] }> {
