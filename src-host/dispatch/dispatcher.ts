@@ -17,7 +17,7 @@ export function dispatch(tx: Tx): void {
   const floor = new Floor(tx)
   let starts = 0
   function isEnough(): boolean {
-    if (++starts === STARTS_AT_ONCE) tx.core.settleInLull(tx.squad.id)
+    if (++starts === STARTS_AT_ONCE) tx.core.settleAgain(tx.squad.id)
     return starts === STARTS_AT_ONCE
   }
   // This ends every transaction, and most leave nothing to start, so the floor is read only when there may be.

@@ -50,7 +50,8 @@ export class Engine implements Core {
   readonly postponed = new Postponed({
     whenFree: (work) => this.whenFree(work),
     commitTogether: (jobs) => this.#commitTogether(jobs),
-    settle: (squadId) => this.guard(() => this.transact(squadId, () => {})),
+    // One that fails is left to the next tick, even if it had asked to settle again.
+    settle: (squadId) => this.guard(() => this.transact(squadId, () => true)) ?? this.postponed.settled(squadId),
   })
   readonly line = new Line(() => this.busy)
   readonly ticker = new Ticker(this)
@@ -177,6 +178,10 @@ export class Engine implements Core {
     this.postponed.settleInLull(squadId)
   }
 
+  settleAgain(squadId: number): void {
+    this.postponed.settleAgain(squadId)
+  }
+
   noteWithNext(squadId: number, work: (tx: Tx) => void): void {
     this.postponed.addNote(squadId, work)
   }
@@ -255,8 +260,8 @@ export class Engine implements Core {
 
   #settle(tx: Tx): void {
     const own: Tx = { ...tx, caller: SQUAD, actor: 'squad' }
-    if (!tx.squad.importing) for (const settle of this.parts('settle')) settle(own)
     this.postponed.settled(tx.squad.id)
+    if (!tx.squad.importing) for (const settle of this.parts('settle')) settle(own)
     this.outbox.schedule()
   }
 

@@ -11,6 +11,7 @@ export class Lull {
   readonly #callback: () => void
   #turn: NodeJS.Immediate | undefined
   #deadline = 0
+  #isHurried = false
 
   constructor(callback: () => void) {
     this.#callback = callback
@@ -20,19 +21,20 @@ export class Lull {
   request(): void {
     if (this.#turn) return
     this.#deadline = performance.now() + LONGEST_WAIT_MS
+    this.#isHurried = false
     this.#watchTurn()
   }
 
-  /** Ends the wait at the next turn that has room. */
+  /** Ends the wait at the next turn, however long that is. */
   hurry(): void {
-    this.#deadline = 0
+    this.#isHurried = true
   }
 
   #watchTurn(eventsBefore?: number): void {
     this.#turn = setImmediate(() => {
       const { events } = performance.nodeTiming.uvMetricsInfo
       const isBusy = events !== eventsBefore && performance.now() < this.#deadline
-      if (isTurnOver() || isBusy) return this.#watchTurn(events)
+      if (!this.#isHurried && (isTurnOver() || isBusy)) return this.#watchTurn(events)
       this.#turn = undefined
       this.#callback()
     })

@@ -110,7 +110,7 @@ export class Outbox {
     if (verdict === 'drop') this.#finish(row)
     if (verdict !== 'run') return
     const run = () => this.#run(effect, view, row).catch(this.#report)
-    if (effect.consumed) this.#pacer.start(lanes, run)
+    if (effect.consumed) this.#pacer.start(lanes, row, run)
     else void run()
   }
 

@@ -9,7 +9,10 @@ function offerMessages(count) {
   const ends = []
   const start = () => new Promise((end) => ends.push(end))
   const offerRest = () =>
-    Array.from({ length: count - ends.length }, () => pacer.hasRoom(count) && pacer.start(count, start))
+    Array.from(
+      { length: count - ends.length },
+      () => pacer.hasRoom(count) && pacer.start(count, { lane: 'any', created_at: 0 }, start),
+    )
   const pacer = new Pacer(() => queueMicrotask(offerRest))
   offerRest()
   return ends
@@ -21,8 +24,26 @@ test('a few messages go one by one, and one that hangs holds up the next only br
   ends[0]()
   await nextTurn()
   expect(ends).toHaveLength(2)
-  await vi.advanceTimersByTimeAsync(30)
+  await vi.advanceTimersByTimeAsync(65)
   expect(ends).toHaveLength(3)
+})
+
+test.for([
+  { turnMs: 0, gapMs: 0 },
+  { turnMs: 200, gapMs: 40 },
+  { turnMs: 1_500, gapMs: 65 },
+  { turnMs: 30_000, gapMs: 0 },
+])('after a turn of $turnMs ms, the next message of that lane keeps $gapMs ms clear', async ({ turnMs, gapMs }) => {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date'] })
+  onTestFinished(() => vi.useRealTimers())
+  const pacer = new Pacer(() => {})
+  const send = () => (pacer.start(1, { lane: 'ann', created_at: Date.now() }, async () => {}), nextTurn())
+  await send()
+  await vi.advanceTimersByTimeAsync(turnMs)
+  await send()
+  const sentAt = Date.now()
+  while (!pacer.hasRoom(1)) await vi.advanceTimersByTimeAsync(1)
+  expect(Date.now() - sentAt).toBe(gapMs)
 })
 
 test('many messages go in batches, a dozen at a time, and those that hang hold up the rest only briefly', async () => {

@@ -29,6 +29,8 @@ export class Postponed {
   readonly #pressing = new Set<number>()
   readonly #committer: Committer
   readonly #lull = new Lull(() => void this.#committer.whenFree(() => this.#useLull()))
+  /** Whether the lull is to settle every unsettled squad too. */
+  #isDue = false
   #waiting = 0
   #timer: NodeJS.Timeout | undefined
 
@@ -79,20 +81,22 @@ export class Postponed {
     const waited = this.#waiting > 0
     this.#waiting = 0
     this.commitJobs()
-    // A squad that asks again while it settles waits for the next lull.
-    for (const squadId of Array.from(this.#pressing))
-      if (this.#pressing.delete(squadId)) this.#committer.settle(squadId)
+    for (const squadId of this.#pressing) {
+      this.#pressing.delete(squadId)
+      this.#committer.settle(squadId)
+    }
     return waited
   }
 
   settleSoon(squadId: number): void {
     this.#unsettled.add(squadId)
-    if (this.#timer) return
-    const settleAll = () => {
-      this.#timer = undefined
-      for (const id of this.#unsettled) this.settleInLull(id)
-    }
-    this.#timer = setTimeout(settleAll, LATE_SETTLE_MS).unref()
+    this.#timer ??= setTimeout(() => this.#fallDue(), LATE_SETTLE_MS).unref()
+  }
+
+  /** Unlike `settleInLull`, it puts nothing ahead of a transaction that comes first. */
+  settleAgain(squadId: number): void {
+    this.#unsettled.add(squadId)
+    this.#fallDue()
   }
 
   settleInLull(squadId: number): void {
@@ -107,8 +111,21 @@ export class Postponed {
   /** Saving and settling share a turn, and so a sync, unless the first has used it up. */
   #useLull(): void {
     this.commitJobs()
-    if (isTurnOver()) void sharedTurn().then(() => this.#committer.whenFree(() => this.catchUp()))
-    else this.catchUp()
+    if (isTurnOver()) void sharedTurn().then(() => this.#committer.whenFree(() => this.#settleDue()))
+    else this.#settleDue()
+  }
+
+  #settleDue(): void {
+    if (this.#isDue) for (const squadId of this.#unsettled) this.#pressing.add(squadId)
+    this.#isDue = false
+    this.catchUp()
+  }
+
+  #fallDue(): void {
+    clearTimeout(this.#timer)
+    this.#timer = undefined
+    this.#isDue = true
+    this.#lull.request()
   }
 
   #awaitLull(): void {

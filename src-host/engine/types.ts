@@ -40,6 +40,8 @@ export interface Core {
   keepBooks<Result>(squadId: number, work: (tx: Tx) => Result): Promise<Result>
   /** Settles once for all that happens until DSH's thread next has nothing to do. */
   settleInLull(squadId: number): void
+  /** For a settle step that has left work undone. */
+  settleAgain(squadId: number): void
   /**
    * For what start-up can work out again from DSH's log. It runs at the head of the next transaction, which is never
    * far off, and so costs no write to disk of its own. It runs again if that transaction is rolled back.

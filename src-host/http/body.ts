@@ -1,10 +1,10 @@
 import type { IncomingMessage } from 'node:http'
 import { SquadError } from '../contract/errors.ts'
 import { LIMITS } from '../contract/limits.ts'
-import { wholeTurn } from '../engine/event-loop.ts'
+import { ownTurn } from '../engine/event-loop.ts'
 import { clip, messageOf } from '../engine/text.ts'
 
-/** Decoding and parsing a longer one each take a turn of their own. */
+/** Joining, decoding and parsing a longer one each take a turn of their own. */
 const LONG_BODY_BYTES = 1_000_000
 
 /** Reads a request's JSON. Requiring its media type makes a browser ask before it sends a request from another site. */
@@ -20,9 +20,11 @@ export async function readJson(request: IncomingMessage): Promise<unknown> {
     refuseOverLimit((bytes += chunk.length))
     chunks.push(chunk)
   }
+  const body = Buffer.concat(chunks)
   try {
-    const text = new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks))
-    if (bytes > LONG_BODY_BYTES) await wholeTurn()
+    if (bytes > LONG_BODY_BYTES) await ownTurn()
+    const text = new TextDecoder('utf-8', { fatal: true }).decode(body)
+    if (bytes > LONG_BODY_BYTES) await ownTurn()
     return text.trim() === '' ? {} : JSON.parse(text)
   } catch (error) {
     throw new SquadError('invalid_input', `The body is not JSON in UTF-8: ${clip(messageOf(error), 200)}`)

@@ -7,9 +7,14 @@ import { Statement } from './statement.ts'
 export type Values = Record<string, SQLInputValue>
 
 const ROWS_AN_INSERT = 50
+/** Rows with a longer text go in one by one, or a single step would write megabytes. */
+const LONG_TEXT = 10_000
 export const BUSY_TIMEOUT_MS = 1_000
 /** Longer than any working disk takes to sync. */
 const SHARED_TIMEOUT_MS = 60_000
+
+const hasLongText = (row: Values) =>
+  Object.values(row).some((value) => typeof value === 'string' && value.length > LONG_TEXT)
 
 /** A connection that prepares each statement once. Table and column names come from code, never from input. */
 export class Db {
@@ -105,7 +110,8 @@ export class Db {
   *inserting(table: string, rows: readonly Values[]): Steps<void> {
     for (let next = 0; next < rows.length;) {
       // Only two sizes of statement, so that the cache stays small.
-      const some = rows.slice(next, (next += rows.length - next >= ROWS_AN_INSERT ? ROWS_AN_INSERT : 1))
+      const isBatch = rows.length - next >= ROWS_AN_INSERT && !rows.slice(next, next + ROWS_AN_INSERT).some(hasLongText)
+      const some = rows.slice(next, (next += isBatch ? ROWS_AN_INSERT : 1))
       const params: SQLInputValue[] = []
       for (const row of some) params.push(...Object.values(row))
       this.#prepareInsert(table, some[0] as Values, some.length).run(...params)
