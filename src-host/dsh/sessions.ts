@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { ownTurn, turnInCrowd } from '../engine/event-loop.ts'
 import { refuseToolless } from './code-mode.ts'
 import { archiveSession, isShelved, readStored, resumeThroughHost } from './forks.ts'
@@ -61,6 +62,17 @@ function lastModel(events: readonly SessionEvent[]) {
   return header?.data.header.config
 }
 
+/** A session that takes longer to resume is waiting for something else, and holds up no other. */
+const RESUME_MS = 200
+let latestResume: Promise<unknown> = Promise.resolve()
+
+/** DSH does most of a resume between waits of its own, so resumes that overlap would fill whole turns. */
+function afterOtherResumes<Result>(resume: () => Promise<Result>): Promise<Result> {
+  const resumed = latestResume.then(resume)
+  latestResume = latestResume.then(() => Promise.race([resumed.catch(() => {}), sleep(RESUME_MS)]))
+  return resumed
+}
+
 /** Resolves to a handle if the session is Squad's to release. */
 async function load(
   ctx: Context,
@@ -68,8 +80,6 @@ async function load(
   worker: WorkerSession | undefined,
   turn: Turn,
 ): Promise<AgentHandle | undefined> {
-  // DSH keeps only the last five logs that it has read, so a wait after the look could have it read this one twice.
-  if (!worker?.create) await turn()
   const stored = await inspect(ctx, session)
   if (!stored && worker?.create) return create(ctx, session, worker, turn)
   if (!stored) throw new PermanentError('Its DSH session has been deleted.')
@@ -108,6 +118,10 @@ export function manageSessions({ ctx, live }: Link): Sessions {
   const unloaded = new AbortController()
   ctx.effect(() => () => unloaded.abort())
   const turn: Turn = () => turnInCrowd().then(() => unloaded.signal.throwIfAborted())
+  const loadInTurn = (session: string, worker: WorkerSession | undefined) => {
+    const begin = () => load(ctx, session, worker, turn)
+    return worker?.create ? begin() : afterOtherResumes(() => turn().then(begin))
+  }
   const unload = (session: string) => inTurn(session, async () => handles.get(session)?.dispose())
   onSessionsStopped(ctx, unload)
 
@@ -118,7 +132,7 @@ export function manageSessions({ ctx, live }: Link): Sessions {
         if (isShelved(ctx, session))
           throw new PermanentError("Its chat is archived, and DSH runs no archived chat. Restore it in DSH's sidebar.")
         try {
-          const handle = live.agent(session) ? undefined : await load(ctx, session, worker, turn)
+          const handle = live.agent(session) ? undefined : await loadInTurn(session, worker)
           if (handle) handles.set(session, handle)
           if (handle && worker) ofWorkers.add(handle)
         } catch (error) {
