@@ -4,7 +4,6 @@ import { eventually } from '../harness/squad.ts'
 import {
   compete,
   FLOOR,
-  PACED_FLOOR,
   PACED_SAVING_FLOOR,
   prefixBytes,
   SAVING_FLOOR,
@@ -32,7 +31,7 @@ import { installRival } from './rival.ts'
 
 const RIVAL_ROUNDS = 3
 const FLEET = { workers: 50, layers: 20, width: 50 }
-const IN_FLEET = [FLOOR, PACED_FLOOR, PACED_SAVING_FLOOR, SQUAD]
+const IN_FLEET = [FLOOR, PACED_SAVING_FLOOR, SQUAD]
 const IDLE_MS = 3000
 /** How much an idle heap may drift and still count as flat. */
 const FLAT_BYTES = 1e6
@@ -139,14 +138,14 @@ export const fleet: Section = async ({ rounds }) => {
   return figures(
     '50 workers, 1,000 tasks',
     `The campaign with 20 layers of 50: for each, the middle one of ${rounds} interleaved runs by wall time. Memory is the heap after a collection, with the resident size in brackets. The rival is capped at 8 workers by default.`,
-    ['Measure', 'Floor', 'Paced floor', 'Paced and saving', 'Squad', 'Target', 'Result'],
+    ['Measure', 'Floor', 'Paced and saving', 'Squad', 'Target', 'Result'],
     [
       plain('Model requests', ({ requests }) => count(requests)),
       plain('Bytes sent to the model', (run) => megabytes(run.bytes)),
       [
         'Wall time',
         duration(floor.wallMs),
-        ...[PACED_FLOOR, PACED_SAVING_FLOOR].map((who) => besideFloor(middleRun(who).wallMs, floor.wallMs)),
+        besideFloor(middleRun(PACED_SAVING_FLOOR).wallMs, floor.wallMs),
         ...withinFloor(own.wallMs, floor.wallMs, 1.15),
       ],
       ['Fastest and slowest run', ...ranges('wallMs'), '', ''],

@@ -4,7 +4,7 @@
  */
 import { randomUUID } from 'node:crypto'
 import type { Agent, Context, SessionId, ToolDefinition, UserMessage } from '../../src-host/dsh/types.ts'
-import { isTurnOver, oneByOne, sharedTurn, wholeTurn } from '../../src-host/engine/event-loop.ts'
+import { isTurnOver, ownTurn, sharedTurn, turnToStop } from '../../src-host/engine/event-loop.ts'
 import type { CampaignTask } from '../harness/campaign.ts'
 import { serveJson } from './probe-plugin.ts'
 
@@ -44,25 +44,24 @@ function send(agent: Agent, text: string): void {
   agent.followup({ id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source } as UserMessage)
 }
 
-/** Unlike Squad's `ownTurn` it takes a turn however long that already is, or every step would be slower. */
-const nextTurn = oneByOne(wholeTurn)
+const waitIfOver = async () => (isTurnOver() ? sharedTurn() : undefined)
 
-/** Gives each step of a worker a turn of its own, and takes replies a few at a time. */
+/** As Squad does, it lets a step, a call or a piece of a reply go on only in a turn that is not over. */
 function paceSteps(ctx: Context): void {
-  ctx.on('agent/pre-step', (_step, next) => nextTurn().then(next))
-  ctx.on('tools/execute', (_call, next) => sharedTurn().then(next))
+  ctx.on('agent/pre-step', (_step, next) => next().finally(waitIfOver))
+  ctx.on('tools/execute', (_call, next) => waitIfOver().then(next))
   ctx.on('llm/stream', async function* (_request, next) {
-    await nextTurn()
+    await waitIfOver()
     for await (const chunk of next()) {
-      if (isTurnOver()) await sharedTurn()
+      await waitIfOver()
       yield chunk
     }
   })
 }
 
-/** With `paced`, it gives up speed to hold DSH's event loop as briefly as a plugin can. */
+/** With `paced`, it keeps the turns of DSH's event loop short. */
 export function apply(ctx: Context, { paced = false } = {}): void {
-  const inTurn = (work: () => unknown) => void (paced ? nextTurn().then(work) : work())
+  const inTurn = (work: () => unknown, turn = sharedTurn) => void (paced ? turn().then(work) : work())
   if (paced) paceSteps(ctx)
   const tasks = new Map<string, Task>()
   const workers = new Map<Agent, Worker>()
@@ -87,7 +86,7 @@ export function apply(ctx: Context, { paced = false } = {}): void {
       agentOptions: ctx.agentDefaultModel.currentSelection(),
       async setup(own: Context) {
         await ctx.agentPresets.mount(own, 'standard')
-        if (paced) await nextTurn()
+        if (paced) await ownTurn()
       },
     }
     const meta = { cwd: orchestrator.session.header.cwd, agentPreset: 'standard' }
@@ -117,8 +116,8 @@ export function apply(ctx: Context, { paced = false } = {}): void {
   async function reopen(): Promise<void> {
     const earlier = [...workers.values()]
     workers.clear()
-    for (const worker of earlier) await nextTurn().then(worker.unload)
-    for (const worker of earlier) goOn(await nextTurn().then(() => open(worker.name, worker)))
+    for (const worker of earlier) await ownTurn().then(worker.unload)
+    for (const worker of earlier) goOn(await ownTurn().then(() => open(worker.name, worker)))
   }
 
   function create({ tasks: drafts }: { tasks: CampaignTask[] }): void {
@@ -131,7 +130,7 @@ export function apply(ctx: Context, { paced = false } = {}): void {
       orchestrator = call.agent as Agent
       // Not awaited, so that creating sessions holds up neither the tasks nor the orchestrator.
       orchestrator.ctx.tools.register(
-        tool<{ name: string }>('squad_spawn', ({ name }) => inTurn(() => open(name).then(dispatch))),
+        tool<{ name: string }>('squad_spawn', ({ name }) => inTurn(() => open(name).then(dispatch), ownTurn)),
       )
       orchestrator.ctx.tools.register(tool('squad_task_create', create))
     }),
@@ -149,7 +148,7 @@ export function apply(ctx: Context, { paced = false } = {}): void {
     items: [...workers.keys()].map(({ status }) => ({ activity: status === 'running' })),
   }))
   serveJson(ctx, '/plugin/squad/commands/stop', () =>
-    workers.forEach(({ agent }) => inTurn(() => agent.cancel({ kind: 'user' }))),
+    workers.forEach(({ agent }) => inTurn(() => agent.cancel({ kind: 'user' }), turnToStop)),
   )
   serveJson(ctx, '/plugin/squad/commands/resume', () => workers.forEach(goOn))
   serveJson(ctx, '/plugin/squad/commands/reopen', () => void reopen())

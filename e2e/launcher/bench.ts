@@ -19,7 +19,7 @@ const USAGE = `Usage: npm run bench -- [section...] [options]
   Sections: ${Object.keys(SECTIONS).join(', ')}. Default: all.
 
   --rival <tarball>   Also run the campaign on dsh-agent-teams 0.1.13.
-  --rounds <number>   How often to run the campaign and the fleet. Default 5.
+  --rounds <number>   How often to run the campaign and the fleet. Default 7.
   --largest <number>  The largest board, in tasks. Default ${LIMITS.tasksPerSquad}.
   --write             Put the figures in docs/performance.md. Needs every section.`
 
@@ -28,7 +28,7 @@ function readArguments() {
     allowPositionals: true,
     options: {
       rival: { type: 'string' },
-      rounds: { type: 'string', default: '5' },
+      rounds: { type: 'string', default: '7' },
       largest: { type: 'string', default: String(LIMITS.tasksPerSquad) },
       write: { type: 'boolean', default: false },
     },

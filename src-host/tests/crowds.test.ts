@@ -29,6 +29,27 @@ test('a crowd of workers starts and resumes in batches, and all of them do', { t
   }
 })
 
+test('a settle step that has more to do goes on by itself, until it fails', async () => {
+  const { world } = await openCrew()
+  let left = 0
+  const step = (tx) => {
+    if (left === 0) return
+    tx.core.settleAgain(tx.squad.id)
+    if (--left < 5) throw new Error('Broken')
+  }
+  world.extras.push({ settle: [step] })
+  world.boot()
+  await world.settle()
+
+  left = 8
+  world.engine.transact(1, () => {})
+  expect(left).toBe(7)
+  await expect.poll(() => world.errors).toHaveLength(1)
+  for (let turn = 0; turn < 20; turn++) await setImmediate()
+  expect(left).toBe(4)
+  expect(world.errors.splice(0)).toEqual([new Error('Broken')])
+})
+
 /** Twenty free writers, and a task that holds `src`. `judged` lists the tasks that a task gate is asked about. */
 async function openJam(gate = () => undefined) {
   const crew = await openCrew()
