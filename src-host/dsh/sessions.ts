@@ -62,32 +62,34 @@ function lastModel(events: readonly SessionEvent[]) {
   return header?.data.header.config
 }
 
-/** A session that takes longer to resume is waiting for something else, and holds up no other. */
-const RESUME_MS = 200
-let latestResume: Promise<unknown> = Promise.resolve()
-
-/** DSH does most of a resume between waits of its own, so resumes that overlap would fill whole turns. */
-function afterOtherResumes<Result>(resume: () => Promise<Result>): Promise<Result> {
-  const resumed = latestResume.then(resume)
-  latestResume = latestResume.then(() => Promise.race([resumed.catch(() => {}), sleep(RESUME_MS)]))
-  return resumed
-}
-
 /** Resolves to a handle if the session is Squad's to release. */
-async function load(
+async function resume(
   ctx: Context,
   session: string,
   worker: WorkerSession | undefined,
   turn: Turn,
 ): Promise<AgentHandle | undefined> {
   const stored = await inspect(ctx, session)
-  if (!stored && worker?.create) return create(ctx, session, worker, turn)
   if (!stored) throw new PermanentError('Its DSH session has been deleted.')
   if (!worker && (await resumeThroughHost(ctx, session))) return undefined
   const chosen = stored.events.findLast((event) => event.type === 'agent-preset/selected')
   const setup = setUpWith(ctx, chosen?.data.agentPreset ?? stored.meta.agentPreset, turn)
   const { provider, model } = worker ?? lastModel(stored.events) ?? need(ctx, 'agentDefaultModel').currentSelection()
   return need(ctx, 'agents').resume({ resumeSessionId: session as SessionId, agentOptions: { provider, model }, setup })
+}
+
+/** A session that takes longer to resume is waiting for something else, and holds up no other. */
+const RESUME_MS = 200
+let latestResume: Promise<unknown> = Promise.resolve()
+
+async function load(ctx: Context, session: string, worker: WorkerSession | undefined, turn: Turn) {
+  if (!worker) return resume(ctx, session, worker, turn)
+  if (worker.create && !(await inspect(ctx, session))) return create(ctx, session, worker, turn)
+  // DSH does most of a resume between waits of its own, so resumes that overlap would fill whole turns.
+  const ready = latestResume.then(turn)
+  const resumed = ready.then(() => resume(ctx, session, worker, turn))
+  latestResume = ready.then(() => Promise.race([resumed, sleep(RESUME_MS)])).catch(() => {})
+  return resumed
 }
 
 type Sessions = Pick<
@@ -118,10 +120,6 @@ export function manageSessions({ ctx, live }: Link): Sessions {
   const unloaded = new AbortController()
   ctx.effect(() => () => unloaded.abort())
   const turn: Turn = () => turnInCrowd().then(() => unloaded.signal.throwIfAborted())
-  const loadInTurn = (session: string, worker: WorkerSession | undefined) => {
-    const begin = () => load(ctx, session, worker, turn)
-    return worker?.create ? begin() : afterOtherResumes(() => turn().then(begin))
-  }
   const unload = (session: string) => inTurn(session, async () => handles.get(session)?.dispose())
   onSessionsStopped(ctx, unload)
 
@@ -132,7 +130,7 @@ export function manageSessions({ ctx, live }: Link): Sessions {
         if (isShelved(ctx, session))
           throw new PermanentError("Its chat is archived, and DSH runs no archived chat. Restore it in DSH's sidebar.")
         try {
-          const handle = live.agent(session) ? undefined : await loadInTurn(session, worker)
+          const handle = live.agent(session) ? undefined : await load(ctx, session, worker, turn)
           if (handle) handles.set(session, handle)
           if (handle && worker) ofWorkers.add(handle)
         } catch (error) {

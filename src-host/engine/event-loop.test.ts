@@ -31,6 +31,16 @@ test('short work shares turns, in order, and none takes more once it is over', a
   expect(turns).toEqual([[1, 2, 3], [4, 5, 6], [7]])
 })
 
+test('work that keeps coming back goes behind those who are waiting', async () => {
+  const host = keepBusy(0)
+  const done = []
+  async function stream() {
+    for (let piece = 0; piece < 3; piece++) await sharedTurn().then(() => ((host.now += 9), done.push('piece')))
+  }
+  await Promise.all([stream(), sharedTurn().then(() => done.push('other'))])
+  expect(done).toEqual(['piece', 'other', 'piece', 'piece'])
+})
+
 test('long work goes on in order, even if every turn is long', async () => {
   keepBusy(Infinity)
   const done = []

@@ -3,8 +3,8 @@ import { setImmediate } from 'node:timers/promises'
 
 /** A turn of the event loop that has lasted this long takes no more work that can wait. */
 export const TURN_MS = 8
-/** However long DSH's own turns are, waiting work gets a share of one after this. */
-const LONGEST_WAIT_MS = 50
+/** However long DSH's own turns are, the work that is next waits no longer than this for a short one. */
+export const PATIENCE_MS = 50
 
 /** Lets DSH run its timers and serve its I/O. One immediate, set while I/O is being handled, would come before both. */
 export async function wholeTurn(): Promise<void> {
@@ -13,7 +13,7 @@ export async function wholeTurn(): Promise<void> {
 }
 
 /** These times leave out idling. */
-const asked = { turn: 0, at: 0, turnStartedAt: 0, allowedAt: 0 }
+const asked = { turn: 0, at: 0, turnStartedAt: 0 }
 
 /**
  * DSH's own work counts too, and so does waiting for a core. Nothing says when a turn began, so it counts from the last
@@ -23,25 +23,36 @@ export function isTurnOver(): boolean {
   const { idleTime, uvMetricsInfo } = performance.nodeTiming
   const now = performance.now() - idleTime
   const turn = uvMetricsInfo.loopCount
-  if (turn !== asked.turn) {
-    const follows = turn === asked.turn + 1 && now - asked.allowedAt < LONGEST_WAIT_MS
-    asked.turnStartedAt = follows ? asked.at : now
-  }
+  if (turn !== asked.turn) asked.turnStartedAt = turn === asked.turn + 1 ? asked.at : now
   asked.turn = turn
   asked.at = now
-  if (now - asked.turnStartedAt > TURN_MS) return true
-  asked.allowedAt = now
+  return now - asked.turnStartedAt > TURN_MS
+}
+
+const queue = { next: 0, length: 0, movedAt: 0 }
+
+function mustNextWait(): boolean {
+  if (!isTurnOver()) return false
+  if (performance.now() - queue.movedAt < PATIENCE_MS) return true
+  // Those behind it get a share of this turn too.
+  asked.turnStartedAt = asked.at
   return false
 }
 
 /**
- * For short work that hundreds may come to at once. They go on one by one, each as far as its next wait, and once a
+ * For short work that hundreds may come to at once. They go on in order, each as far as its next wait, and once a
  * turn is over, the rest take the next.
  */
 export async function sharedTurn(): Promise<void> {
+  const place = queue.next + queue.length++
+  if (place === queue.next) queue.movedAt = performance.now()
+  // The turn counts from here at the latest.
   isTurnOver()
   do await setImmediate()
-  while (isTurnOver())
+  while (place !== queue.next || mustNextWait())
+  queue.next++
+  queue.length--
+  queue.movedAt = performance.now()
 }
 
 /** Makes a queue in which each caller's wait begins when the one before has ended. */

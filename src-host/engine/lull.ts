@@ -1,5 +1,5 @@
 import { performance } from 'node:perf_hooks'
-import { isTurnOver } from './event-loop.ts'
+import { isTurnOver, PATIENCE_MS } from './event-loop.ts'
 
 const LONGEST_WAIT_MS = 100
 
@@ -11,7 +11,6 @@ export class Lull {
   readonly #callback: () => void
   #turn: NodeJS.Immediate | undefined
   #deadline = 0
-  #isHurried = false
 
   constructor(callback: () => void) {
     this.#callback = callback
@@ -21,20 +20,20 @@ export class Lull {
   request(): void {
     if (this.#turn) return
     this.#deadline = performance.now() + LONGEST_WAIT_MS
-    this.#isHurried = false
     this.#watchTurn()
   }
 
   /** Ends the wait at the next turn, however long that is. */
   hurry(): void {
-    this.#isHurried = true
+    this.#deadline = -Infinity
   }
 
   #watchTurn(eventsBefore?: number): void {
     this.#turn = setImmediate(() => {
       const { events } = performance.nodeTiming.uvMetricsInfo
-      const isBusy = events !== eventsBefore && performance.now() < this.#deadline
-      if (!this.#isHurried && (isTurnOver() || isBusy)) return this.#watchTurn(events)
+      const lateMs = performance.now() - this.#deadline
+      const isTooLong = isTurnOver() && lateMs < PATIENCE_MS
+      if (isTooLong || (events !== eventsBefore && lateMs < 0)) return this.#watchTurn(events)
       this.#turn = undefined
       this.#callback()
     })

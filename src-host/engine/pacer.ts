@@ -6,7 +6,7 @@ const FEW_LANES = 6
 const STARTS_A_LULL = 6
 /** As long as a slow machine's thread spends on a short turn: on its request, and later on the reply. */
 const HEAD_START_MS = 65
-/** The gap after a message is this part of its lane's last turn, so that turns that take no time are not held back. */
+/** The gap after a message is at most this part of its lane's last turn, so that turns that take no time are not held back. */
 const GAP_SHARE = 1 / 5
 /** Sessions with longer turns drift apart by themselves. */
 const SHORT_TURN_MS = 2_000
