@@ -4,7 +4,7 @@
  */
 import { randomUUID } from 'node:crypto'
 import type { Agent, Context, SessionId, ToolDefinition, UserMessage } from '../../src-host/dsh/types.ts'
-import { isTurnOver, ownTurn, sharedTurn, turnToStop } from '../../src-host/engine/event-loop.ts'
+import { ownTurn, sharedTurn, turnToStop, waitIfOver } from '../../src-host/engine/event-loop.ts'
 import type { CampaignTask } from '../harness/campaign.ts'
 import { serveJson } from './probe-plugin.ts'
 
@@ -43,8 +43,6 @@ function send(agent: Agent, text: string): void {
   const source = { kind: 'plugin', plugin: 'floor' }
   agent.followup({ id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source } as UserMessage)
 }
-
-const waitIfOver = async () => (isTurnOver() ? sharedTurn() : undefined)
 
 /** As Squad does, it lets a step, a call or a piece of a reply go on only in a turn that is not over. */
 function paceSteps(ctx: Context): void {

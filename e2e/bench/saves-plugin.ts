@@ -4,7 +4,6 @@
  */
 import type { Context } from '../../src-host/dsh/types.ts'
 import { sharedTurn } from '../../src-host/engine/event-loop.ts'
-import { atOnce, stepsOf } from '../../src-host/engine/steps.ts'
 import type { Feature } from '../../src-host/engine/types.ts'
 import { FEATURES } from '../../src-host/features.ts'
 import { Store } from '../../src-host/store/store.ts'
@@ -30,7 +29,7 @@ export function apply(ctx: Context): void {
   store.acquire()
   const save = async (fact: string, ...tables: (typeof TABLES)[number][]) => {
     await store.checkpoint
-    atOnce(store.committing(stepsOf(() => tables.forEach((table) => store.db.insert(table, { fact })))))
+    store.commit(() => tables.forEach((table) => store.db.insert(table, { fact })))
     return store.saved.then(sharedTurn)
   }
 

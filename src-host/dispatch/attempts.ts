@@ -37,7 +37,7 @@ export function activeSessions({ db, squad }: View): (Pick<Attempt, 'id' | 'sess
   return db.all(sql, squad.id)
 }
 
-// Built once, as every task asks many times, and finding a statement by a fresh text costs as much as running it.
+// Built once, as every task asks many times, and a fresh text must be hashed to find its statement.
 const ACTIVE_BY_TASK = `${LIVE} WHERE squad_id = ? AND task_id = ? AND ${ACTIVE}`
 const ACTIVE_BY_WORKER = `${LIVE} WHERE squad_id = ? AND worker = ? AND ${ACTIVE}`
 const ACTIVE_BY_ID = `${LIVE} WHERE id = ? AND ${ACTIVE}`

@@ -28,6 +28,8 @@ const LIVE_WORK = `SELECT a.worker, a.session_id, a.started_at, a.outcome, t.id,
 /** Who is doing what at one moment. Read lazily and once, so that judging many tasks costs little more than one. */
 export class Floor {
   readonly view: View
+  /** What gates have read through `perFloor`. */
+  readonly shared = new Map<object, unknown>()
   #workers: Map<string, Worker> | undefined
   #work: Map<string, Work> | undefined
   #workList: Work[] | undefined

@@ -1,4 +1,4 @@
-import { isTurnOver, sharedTurn } from '../engine/event-loop.ts'
+import { waitIfOver } from '../engine/event-loop.ts'
 import { keepCauseLoggable } from './forks.ts'
 import type { Admission, Step } from './host.ts'
 import type { Link, LiveSession } from './live.ts'
@@ -20,7 +20,7 @@ export function guardSteps(link: Link): void {
       const refusal = async () => {
         await owner.counted
         // Steps that start together would all build their requests in one turn.
-        if (isTurnOver()) await sharedTurn()
+        await waitIfOver()
         wanted = wanted.filter(isWanted)
         return refuseIfDue(link, owner, agent, wanted, step)
       }

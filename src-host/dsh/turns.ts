@@ -1,5 +1,5 @@
 import type { Activity } from '../contract/squad.ts'
-import { isTurnOver, sharedTurn } from '../engine/event-loop.ts'
+import { waitIfOver } from '../engine/event-loop.ts'
 import { targetOf } from './calls.ts'
 import type { ModelError, ModelRequest, RequestEnd, TurnEnd } from './host.ts'
 import type { Link, LiveSession } from './live.ts'
@@ -168,7 +168,7 @@ async function* metered(
   try {
     for await (const chunk of send()) {
       // Replies pile up while the thread is busy, and DSH would take them all in one turn.
-      if (isTurnOver()) await sharedTurn()
+      await waitIfOver()
       if (chunk.type === 'usage') {
         const { inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens = 0 } = chunk.usage
         end.usage = {

@@ -8,6 +8,7 @@ import type { Squad } from '../store/rows.ts'
 import type { Store } from '../store/store.ts'
 import { sharedTurn, wholeTurn } from './event-loop.ts'
 import { Line } from './line.ts'
+import { memo } from './memo.ts'
 import { Outbox } from './outbox.ts'
 import { Postponed, type Job } from './postponed.ts'
 import { atOnce, stepsOf, type Steps } from './steps.ts'
@@ -98,13 +99,8 @@ export class Engine implements Core {
   }
 
   parts<Name extends PartName>(name: Name): readonly Part<Name>[] {
-    if (!this.#parts.has(name)) {
-      this.#parts.set(
-        name,
-        this.#options.features.flatMap((feature): readonly unknown[] => feature[name] ?? []),
-      )
-    }
-    return this.#parts.get(name) as readonly Part<Name>[]
+    const gather = () => this.#options.features.flatMap((feature): readonly unknown[] => feature[name] ?? [])
+    return memo(this.#parts, name, gather) as readonly Part<Name>[]
   }
 
   view(squadId: number): View {
@@ -179,7 +175,7 @@ export class Engine implements Core {
   }
 
   settleAgain(squadId: number): void {
-    this.postponed.settleAgain(squadId)
+    this.postponed.settleSoon(squadId, 0)
   }
 
   noteWithNext(squadId: number, work: (tx: Tx) => void): void {

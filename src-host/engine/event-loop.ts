@@ -55,8 +55,11 @@ export async function sharedTurn(): Promise<void> {
   queue.movedAt = performance.now()
 }
 
+/** `sharedTurn` for work that should go straight on if there is room. */
+export const waitIfOver = async (): Promise<void> => (isTurnOver() ? sharedTurn() : undefined)
+
 /** Makes a queue in which each caller's wait begins when the one before has ended. */
-export function oneByOne(wait: () => Promise<void>): () => Promise<void> {
+function oneByOne(wait: () => Promise<void>): () => Promise<void> {
   let latest = Promise.resolve()
   return () => (latest = latest.then(wait))
 }

@@ -88,15 +88,11 @@ export class Postponed {
     return waited
   }
 
-  settleSoon(squadId: number): void {
+  /** In the first lull after the delay. Unlike `settleInLull`, it puts nothing ahead of a transaction that comes first. */
+  settleSoon(squadId: number, delayMs = LATE_SETTLE_MS): void {
     this.#unsettled.add(squadId)
-    this.#timer ??= setTimeout(() => this.#fallDue(), LATE_SETTLE_MS).unref()
-  }
-
-  /** Unlike `settleInLull`, it puts nothing ahead of a transaction that comes first. */
-  settleAgain(squadId: number): void {
-    this.#unsettled.add(squadId)
-    this.#fallDue()
+    if (delayMs === 0) this.#fallDue()
+    else this.#timer ??= setTimeout(() => this.#fallDue(), delayMs).unref()
   }
 
   settleInLull(squadId: number): void {

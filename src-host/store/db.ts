@@ -1,4 +1,5 @@
 import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite'
+import { memo } from '../engine/memo.ts'
 import { atOnce, stepsOf, type Steps } from '../engine/steps.ts'
 import { Pauses } from './pauses.ts'
 import { Answers } from './remembered.ts'
@@ -212,9 +213,7 @@ export class Db {
   }
 
   #statement(sql: string): Statement {
-    let statement = this.#statements.get(sql)
-    if (!statement) this.#statements.set(sql, (statement = new Statement(this.#connection, sql)))
-    return statement
+    return memo(this.#statements, sql, () => new Statement(this.#connection, sql))
   }
 
   #enter(state: 'reading' | 'changing'): void {

@@ -10,11 +10,11 @@ export class Answers {
 
   /** Each reader is known by its own list. */
   from(tables: readonly string[]): Map<unknown, unknown> {
-    let answers = this.#byTables.get(tables)
-    if (answers) return answers
-    this.#byTables.set(tables, (answers = new Map()))
-    for (const table of tables) this.#byTable.set(table, [...(this.#byTable.get(table) ?? []), answers])
-    return answers
+    return memo(this.#byTables, tables, () => {
+      const answers = new Map()
+      for (const table of tables) memo(this.#byTable, table, () => []).push(answers)
+      return answers
+    })
   }
 
   forget(table: string): void {

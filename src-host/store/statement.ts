@@ -1,6 +1,8 @@
 import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite'
 import { compileFunction } from 'node:vm'
 
+type RowMaker = <Row>(cells: unknown[]) => Row
+
 const WRITE = /\b(?:INTO|UPDATE(?: OR \w+)?|DELETE FROM)\s+(\w+)/
 
 /**
@@ -9,24 +11,27 @@ const WRITE = /\b(?:INTO|UPDATE(?: OR \w+)?|DELETE FROM)\s+(\w+)/
  */
 const withOpaqueParameters = (sql: string) => sql.replace(/'[^']*'|(\?)/g, (text, mark) => (mark ? '+?' : text))
 
-/** An object literal for each statement is several times faster than a loop, or than having `node:sqlite` build rows. */
-function rowMaker(columns: { name: string }[]): Statement['toRow'] {
+/** An object literal for each statement builds a row in under half the time of a loop. */
+function rowMaker(columns: { name: string }[]): RowMaker {
   const fields = columns.map(({ name }, index) => `${JSON.stringify(name)}: cells[${index}]`)
-  return compileFunction(`return { ${fields.join()} }`, ['cells']) as Statement['toRow']
+  return compileFunction(`return { ${fields.join()} }`, ['cells']) as RowMaker
 }
 
 export class Statement {
   readonly native: StatementSync
   /** The table that it writes, if any. */
   readonly written: string | undefined
-  readonly toRow: <Row>(cells: unknown[]) => Row
+  #toRow: RowMaker | undefined
 
   constructor(connection: DatabaseSync, sql: string) {
     const native = connection.prepare(withOpaqueParameters(sql))
     native.setReturnArrays(true)
     this.native = native
     this.written = WRITE.exec(sql)?.[1]
-    this.toRow = rowMaker(native.columns())
+  }
+
+  toRow<Row>(cells: unknown[]): Row {
+    return (this.#toRow ??= rowMaker(this.native.columns()))(cells)
   }
 
   first(params: SQLInputValue[]): unknown[] | undefined {

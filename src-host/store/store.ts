@@ -2,7 +2,7 @@ import { existsSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
 import { wholeTurn } from '../engine/event-loop.ts'
-import type { Steps } from '../engine/steps.ts'
+import { atOnce, stepsOf, type Steps } from '../engine/steps.ts'
 import { Checkpointer } from './checkpointer.ts'
 import { BUSY_TIMEOUT_MS, Db, isSqliteError } from './db.ts'
 import { LogSync, type SyncFile } from './log-sync.ts'
@@ -95,6 +95,11 @@ export class Store {
     if (wrote) this.#log?.request()
     if (wrote && !this.#isCheckpointDue) void this.#checkpointIfDue()
     return { result, wrote }
+  }
+
+  /** `committing` for work that has no steps. */
+  commit(work: () => unknown): void {
+    atOnce(this.committing(stepsOf(work)))
   }
 
   /**

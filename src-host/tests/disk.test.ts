@@ -2,20 +2,18 @@ import { expect, test } from 'vitest'
 import { z } from 'zod'
 import { wholeTurn } from '../engine/event-loop.ts'
 import { execute } from '../engine/execute.ts'
-import { atOnce, stepsOf } from '../engine/steps.ts'
 import { FEATURES } from '../features.ts'
 import { settings } from '../settings/index.ts'
 import { migrationsOf } from '../store/schema.ts'
 import { Store } from '../store/store.ts'
 import { openCrew } from './crew.ts'
 
-const commit = (store, work) => atOnce(store.committing(stepsOf(work)))
 const setSlots = (slots) => (tx) => tx.db.run('UPDATE squads SET concurrency = ?', slots)
 
 /** Resolves while the checkpoint that this causes is under way. */
 async function fillLog({ store }) {
   store.db.exec('CREATE TABLE IF NOT EXISTS blobs (bytes)')
-  commit(store, () => store.db.run('INSERT INTO blobs VALUES (zeroblob(9000000))'))
+  store.commit(() => store.db.run('INSERT INTO blobs VALUES (zeroblob(9000000))'))
   expect(store.db.pagesInLog()).toBeGreaterThan(2000)
   while (!store.checkpoint) await wholeTurn()
 }
@@ -103,7 +101,7 @@ test('the next writer takes over in the middle of a checkpoint', async () => {
   world.store.handOver((error) => world.errors.push(error))
   world.store = next
   expect(next.acquire()).toBe(true)
-  commit(next, () => setSlots(9)(next))
+  next.commit(() => setSlots(9)(next))
   await next.saved
   expect(next.db.get('SELECT concurrency, length(bytes) AS bytes FROM squads, blobs')).toEqual({
     concurrency: 9,
