@@ -19,12 +19,12 @@ export function listenerFor(engine: Engine): HostListener {
   // A request that can't be saved can't be held to a limit.
   const admitIfCountable = (member: Member, step: Step) =>
     engine.problems().length > 0 && step.stepsSincePerson !== 0 ? 'hold' : admit(engine, member, step)
-  // An empty transaction still settles, which is what reacts to the change. Workers that finish together share one.
+  // The settle steps are what reacts to the change. Workers that finish together share them.
   function settleAfterChange({ squadId, session, worker }: Member): void {
     const ending = engine.host.lastTurn(session)?.kind
     if (worker && engine.host.isBusy(session)) engine.postponed.settleSoon(squadId)
     else if (worker && (ending === 'finished' || ending === 'halted')) engine.settleInLull(squadId)
-    else engine.transact(squadId, () => {})
+    else engine.postponed.settleNow(squadId)
   }
   return {
     roleOf: (session) => roleOf(engine, session),

@@ -4,6 +4,7 @@ import { memo } from '../engine/memo.ts'
 import type { Gate, View } from '../engine/types.ts'
 import { accessOf, openWorkers } from '../roster/workers.ts'
 import type { Attempt, Task, Worker } from '../store/rows.ts'
+import { Claims } from './claims.ts'
 import { storedRoots } from './scopes.ts'
 
 /** What says which files a task holds. */
@@ -33,6 +34,8 @@ export class Floor {
   #workers: Map<string, Worker> | undefined
   #work: Map<string, Work> | undefined
   #workList: Work[] | undefined
+  #workByTask: Map<number, Work> | undefined
+  #claims: Claims<Work> | undefined
   #starts = 0
   readonly #answers = new Map<object, Map<unknown, Answer>>()
   readonly #roots = new Map<number, string[]>()
@@ -51,6 +54,14 @@ export class Floor {
     return (this.#workList ??= [...this.#workByWorker.values()])
   }
 
+  /** The files that those attempts hold. */
+  get claims(): Claims<Work> {
+    if (this.#claims) return this.#claims
+    const claims = new Claims<Work>()
+    for (const work of this.work) claims.add(work, this.rootsOf(work.task))
+    return (this.#claims = claims)
+  }
+
   worker(name: string | null): Worker | undefined {
     return name === null ? undefined : this.#workersByName.get(name)
   }
@@ -60,7 +71,7 @@ export class Floor {
   }
 
   workOn(task: Task): Work | undefined {
-    return this.work.find((work) => work.task.id === task.id)
+    return (this.#workByTask ??= new Map(this.work.map((work) => [work.task.id, work]))).get(task.id)
   }
 
   rootsOf(task: Claim): string[] {
@@ -101,6 +112,8 @@ export class Floor {
   started(work: Work): void {
     this.#workByWorker.set(work.attempt.worker, work)
     this.#workList = undefined
+    this.#workByTask?.set(work.task.id, work)
+    this.#claims?.add(work, this.rootsOf(work.task))
     this.#starts++
   }
 

@@ -4,8 +4,8 @@ import type { Gate } from '../engine/types.ts'
 import type { Worker } from '../store/rows.ts'
 import { isStopping } from './attempts.ts'
 import { ownQueue } from './queues.ts'
-import type { Floor } from './floor.ts'
-import { rootsOverlap, storedRoots } from './scopes.ts'
+import type { Floor, Work } from './floor.ts'
+import { storedRoots } from './scopes.ts'
 
 function paused({ view }: Floor, worker: Worker): WaitReason | undefined {
   if (view.squad.paused_by) return { code: 'squad_paused' }
@@ -30,24 +30,19 @@ function concurrency(floor: Floor): WaitReason | undefined {
   )
 }
 
-/** Another writer whose scopes `clash` with the `subject`, which is the same one for all workers but that one. */
-function otherWriter(floor: Floor, worker: Worker, subject: string | number, clash: (roots: string[]) => boolean) {
+/** The first of the `holders` that is another writer in a shared folder, if this worker is one too. */
+function otherWriter(floor: Floor, worker: Worker, holders: () => Generator<Work>): WaitReason | undefined {
   if (!floor.sharesFolder(worker)) return undefined
-  const find = (except?: string): WaitReason | undefined => {
-    const other = floor.work.find(
-      ({ attempt, task }) =>
-        attempt.worker !== except && clash(floor.rootsOf(task)) && floor.sharesFolder(floor.worker(attempt.worker)),
-    )
-    return other && { code: 'write_scope', task: other.task.id, worker: other.attempt.worker }
-  }
-  const first = floor.askOnce(otherWriter, subject, find)
-  return first?.code === 'write_scope' && first.worker === worker.name ? find(worker.name) : first
+  const other = holders().find(
+    ({ attempt }) => attempt.worker !== worker.name && floor.sharesFolder(floor.worker(attempt.worker)),
+  )
+  return other && { code: 'write_scope', task: other.task.id, worker: other.attempt.worker }
 }
 
 /** Saves looking through a queue when one task holds the whole folder. */
 function folderHeld(floor: Floor, worker: Worker): WaitReason | undefined {
   const [folder = ''] = storedRoots({ project: worker.project, write_scopes: '[]' })
-  const reason = otherWriter(floor, worker, folder, (roots) => roots.some((root) => folder.startsWith(root)))
+  const reason = otherWriter(floor, worker, () => floor.claims.covering(folder))
   const next = reason && (floor.workOf(worker)?.task ?? ownQueue(floor.view, worker, 1)[0])
   return next && isTalk(floor.view, next) ? undefined : reason
 }
@@ -66,7 +61,6 @@ export const CORE_GATES: Gate[] = [
   },
   {
     per: 'pairing',
-    check: (floor, task, worker) =>
-      otherWriter(floor, worker, task.id, (roots) => rootsOverlap(roots, floor.rootsOf(task))),
+    check: (floor, task, worker) => otherWriter(floor, worker, () => floor.claims.overlapping(floor.rootsOf(task))),
   },
 ]

@@ -41,7 +41,3 @@ const knownRoots = new Map<string, string[]>()
 export function storedRoots(task: Pick<Task, 'project' | 'write_scopes'>): string[] {
   return memo(knownRoots, task.write_scopes + task.project, () => scopeRoots(task.project, scopesOf(task)), MOST_KNOWN)
 }
-
-export function rootsOverlap(some: readonly string[], others: readonly string[]): boolean {
-  return some.some((one) => others.some((other) => one.startsWith(other) || other.startsWith(one)))
-}

@@ -100,6 +100,12 @@ export class Postponed {
     this.#awaitLull()
   }
 
+  /** An empty transaction would settle twice if the lull was to settle too. */
+  settleNow(squadId: number): void {
+    this.#pressing.add(squadId)
+    this.catchUp()
+  }
+
   settled(squadId: number): void {
     this.#unsettled.delete(squadId)
   }

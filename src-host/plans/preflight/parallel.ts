@@ -1,6 +1,7 @@
-import { relative, sep } from 'node:path'
+import { relative } from 'node:path'
 import { upstreamOf, type Graph } from '../../contract/plan-graph.ts'
 import type { PlanTask } from '../../contract/plans.ts'
+import { foldersOf } from '../../dispatch/claims.ts'
 import { scopeRoots } from '../../dispatch/scopes.ts'
 import { listed } from '../../engine/text.ts'
 import type { Cast } from './casting.ts'
@@ -38,11 +39,6 @@ class Order {
 
 const keysOf = (casts: readonly Cast[]) => [...new Set(casts.map(({ task }) => task.key))]
 
-function foldersAbove(root: string): string[] {
-  const names = root.split(sep).slice(0, -1)
-  return names.map((_, index) => names.slice(0, index + 1).join(sep) + sep)
-}
-
 /** Warns of tasks that the graph lets run together, but that will have to take turns. */
 export function checkParallelTasks(findings: Findings, casts: readonly Cast[], graph: Graph): void {
   const tasks = casts.map(({ task }) => task)
@@ -58,7 +54,7 @@ function checkScopes(findings: Findings, casts: readonly Cast[], order: Order): 
   const holders = Map.groupBy(claims, ({ root }) => root)
   const within = Map.groupBy(
     claims.flatMap(({ root, cast }) =>
-      foldersAbove(root).flatMap((above) => (holders.has(above) ? { above, cast } : [])),
+      [...foldersOf(root)].flatMap((above) => (holders.has(above) ? { above, cast } : [])),
     ),
     ({ above }) => above,
   )

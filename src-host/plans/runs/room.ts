@@ -1,7 +1,7 @@
 import { LIMITS } from '../../contract/limits.ts'
 import type { WaitReason } from '../../contract/task.ts'
+import { Claims } from '../../dispatch/claims.ts'
 import type { Floor, Work } from '../../dispatch/floor.ts'
-import { rootsOverlap } from '../../dispatch/scopes.ts'
 import { findProject } from '../../roster/projects.ts'
 import type { Task, Worker } from '../../store/rows.ts'
 import type { Hire } from '../preflight/casting.ts'
@@ -16,7 +16,7 @@ export class Room {
   readonly #floor: Floor
   readonly #run: Run
   readonly #workers: Set<string>
-  readonly #writing: Work['task'][]
+  readonly #writing = new Claims<Work['task']>()
   readonly #running: { inRun: number; inSquad: number }
   #pending: number
 
@@ -27,7 +27,7 @@ export class Room {
     this.#floor = floor
     this.#run = run
     this.#workers = new Set(floor.workers.map(({ name }) => name))
-    this.#writing = [...live, ...pending].filter(({ assignee }) => floor.worker(assignee)?.access === 'write')
+    for (const task of [...live, ...pending]) this.#claim(task, floor.worker(task.assignee))
     this.#running = {
       inRun: run.concurrency === null ? 0 : countRunning(floor, run),
       inSquad: live.filter(({ status }) => status === 'running').length,
@@ -53,8 +53,7 @@ export class Room {
   clashOf(task: Task, { worker }: Hire): WaitReason | undefined {
     const floor = this.#floor
     if (worker.access !== 'write' || findProject(floor.view, task.project)?.isolated) return undefined
-    const roots = floor.rootsOf(task)
-    const other = this.#writing.find((held) => rootsOverlap(floor.rootsOf(held), roots))
+    const [other] = this.#writing.overlapping(floor.rootsOf(task))
     return other && { code: 'write_scope', task: other.id, worker: String(other.assignee) }
   }
 
@@ -63,6 +62,10 @@ export class Room {
     this.#workers.add(worker.name)
     if (kept) return
     this.#pending++
-    if (worker.access === 'write') this.#writing.push(task)
+    this.#claim(task, worker)
+  }
+
+  #claim(task: Work['task'], worker: Worker | undefined): void {
+    if (worker?.access === 'write') this.#writing.add(task, this.#floor.rootsOf(task))
   }
 }

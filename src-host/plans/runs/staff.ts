@@ -31,6 +31,7 @@ import {
 const LOOKAHEAD = 100
 /** More would hold DSH's event loop too long. Opening their sessions leads to the transaction that adds the next. */
 const HIRES_AT_ONCE = 4
+const CLOSES_AT_ONCE = 20
 
 type Member = Staff & Pick<Worker, 'name' | 'closed_at'>
 
@@ -103,11 +104,13 @@ function isSpent(view: View, floor: Floor, { name, run_id, task_id }: Member): b
 
 export function releaseStaff(tx: Tx): void {
   const floor = new Floor(tx)
+  let released = 0
   for (const member of staffList(tx)) {
     if (member.closed_at !== null) parkOrphans(tx, member)
     else if (isSpent(tx, floor, member)) closeWorker(tx, getWorker(tx, member.name))
     else continue
     tx.db.run('DELETE FROM plan_staff WHERE worker_id = ?', member.worker_id)
+    if (++released === CLOSES_AT_ONCE) return tx.core.settleAgain(tx.squad.id)
   }
 }
 
