@@ -6,7 +6,7 @@ import { activeAttempt, beginAttempt, hasPendingWork, updateAttempt } from './at
 import { Floor } from './floor.ts'
 import { tellWorker } from './messages.ts'
 import { NUDGES } from './prompts.ts'
-import { inStartOrder, Queues, readyTasks } from './queues.ts'
+import { Queues, readyTasks } from './queues.ts'
 
 /** More would hold DSH's event loop too long, so the rest wait for the next lull. */
 export const STARTS_AT_ONCE = 12
@@ -26,11 +26,9 @@ export function dispatch(tx: Tx): void {
   }
   if (readyTasks(tx, 1).length === 0 || !hasFreeWorker(tx)) return
   const queues = new Queues(floor)
-  const offers = floor.workers.flatMap((worker) => {
-    const task = queues.nextFor(worker)
-    return task ? [{ worker, task }] : []
-  })
-  for (const { worker } of offers.toSorted((a, b) => inStartOrder(a.task, b.task))) {
+  const { workers, hasMore } = queues.takers(STARTS_AT_ONCE)
+  if (hasMore) tx.core.settleAgain(tx.squad.id)
+  for (const worker of workers) {
     // Each start may take the task, the files or the slot that the next worker had in view.
     const task = queues.nextFor(worker)
     if (!task) continue

@@ -12,7 +12,7 @@ const FIRST_LOOK = 1
 
 const READY = "squad_id = ? AND status = 'todo' AND unmet = 0"
 
-export const inStartOrder = (a: Task, b: Task) => a.priority - b.priority || a.position - b.position
+const inStartOrder = (a: Task, b: Task) => a.priority - b.priority || a.position - b.position
 
 /** Tasks whose prerequisites are done and that have yet to start, in no particular order. */
 export function readyTasks({ db, squad }: View, limit: number): Task[] {
@@ -43,6 +43,29 @@ export class Queues {
 
   constructor(floor: Floor) {
     this.#floor = floor
+  }
+
+  /**
+   * The workers that could start something, the one with the most pressing task first. Once `most` could take the first
+   * of the unassigned tasks, others who look only there are passed over unasked, and `hasMore` says so.
+   */
+  takers(most: number): { workers: Worker[]; hasMore: boolean } {
+    const offers: { worker: Worker; task: Task }[] = []
+    const takersOf = new Map<Task | undefined, number>()
+    let hasMore = false
+    for (const worker of this.#floor.workers) {
+      if (this.#floor.workOf(worker)) continue
+      const [first] = this.#unassignedFor(worker, FIRST_LOOK)
+      const takers = takersOf.get(first) ?? 0
+      if (takers >= most && ownQueue(this.#floor.view, worker, FIRST_LOOK).length === 0) {
+        hasMore = true
+        continue
+      }
+      const task = this.nextFor(worker)
+      if (task) offers.push({ worker, task })
+      if (task && task === first) takersOf.set(first, takers + 1)
+    }
+    return { workers: offers.toSorted((a, b) => inStartOrder(a.task, b.task)).map(({ worker }) => worker), hasMore }
   }
 
   nextFor(worker: Worker): Task | undefined {

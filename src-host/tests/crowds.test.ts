@@ -29,6 +29,17 @@ test('a crowd of workers starts and resumes in batches, and all of them do', { t
   }
 })
 
+test("in a crowd of free workers, the last one's urgent task gets the only slot", async () => {
+  const { world, person } = await openCrew()
+  const crowd = STARTS_AT_ONCE + 3
+  await person('configure', { concurrency: 1 })
+  for (const id of ids(1, crowd)) await person('spawn', { name: `w${id}` })
+  await person('task_create', {
+    tasks: [{ title: 'Anyone' }, { title: 'Urgent', assignee: `w${crowd}`, priority: 'urgent' }],
+  })
+  expect(world.rows('SELECT task_id, worker FROM attempts')).toEqual([{ task_id: 2, worker: `w${crowd}` }])
+})
+
 test('a settle step that has more to do goes on by itself, until it fails', async () => {
   const { world } = await openCrew()
   let left = 0
