@@ -7,6 +7,7 @@ import { LIMITS } from '../contract/limits.ts'
 import { SQUAD_FILE } from '../contract/transfer.ts'
 import { defineCommand } from '../engine/define.ts'
 import { parseInput } from '../engine/execute.ts'
+import type { Steps } from '../engine/steps.ts'
 import { clip } from '../engine/text.ts'
 import type { Core, Tx } from '../engine/types.ts'
 import { record, updateSquad } from '../engine/writes.ts'
@@ -38,22 +39,28 @@ function hiddenSquad({ db }: Core, upload: string | undefined): number {
   return id
 }
 
-function refuseIfIncomplete(tx: Tx): void {
-  const { db, squad } = tx
-  const textless = db.value<number>(
-    'SELECT id FROM tasks WHERE squad_id = ?1 EXCEPT SELECT task_id FROM task_texts WHERE squad_id = ?1 ORDER BY 1 LIMIT 1',
-    squad.id,
-  )
-  if (textless !== undefined) throw unreadable(`Task #${textless} has no row in "task_texts".`)
+const SLICE = 2_000
+const TEXTLESS = `SELECT id FROM tasks WHERE squad_id = ?1 AND id BETWEEN ?2 AND ?3
+  EXCEPT SELECT task_id FROM task_texts WHERE squad_id = ?1 AND task_id BETWEEN ?2 AND ?3 ORDER BY 1 LIMIT 1`
+const FORGET_IDS = `DELETE FROM imported_ids WHERE squad_id = ?1
+  AND (name, old_id) IN (SELECT name, old_id FROM imported_ids WHERE squad_id = ?1 LIMIT ${SLICE})`
+
+function* refuseIfIncomplete(tx: Tx, lastTaskId: number): Steps<void> {
+  for (let first = 1; first <= lastTaskId; first += SLICE) {
+    const textless = tx.db.value<number>(TEXTLESS, tx.squad.id, first, first + SLICE - 1)
+    if (textless !== undefined) throw unreadable(`Task #${textless} has no row in "task_texts".`)
+    yield
+  }
   if (countWorkers(tx) > LIMITS.workersPerSquad)
     throw unreadable(`A squad has at most ${LIMITS.workersPerSquad} workers.`)
   refuseFound(anyCycle(tx))
 }
 
-function reveal(tx: Tx, heading: z.output<typeof File>['squad'], name: string | undefined): void {
+function* reveal(tx: Tx, heading: z.output<typeof File>['squad'], name: string | undefined): Steps<void> {
   const { db, core, squad } = tx
-  refuseIfIncomplete(tx)
   const last_task_id = Number(db.value('SELECT max(id) FROM tasks WHERE squad_id = ?', squad.id))
+  yield* refuseIfIncomplete(tx, last_task_id)
+  while (db.run(FORGET_IDS, squad.id) === SLICE) yield
   const isTaken = findSquad(core, heading.name) !== undefined
   updateSquad(tx, {
     ...parseInput(z.object({ squad: z.object(headingShape(core)) }), { squad: heading }).squad,
@@ -61,7 +68,6 @@ function reveal(tx: Tx, heading: z.output<typeof File>['squad'], name: string | 
     last_task_id,
     importing: 0,
   })
-  db.run('DELETE FROM imported_ids WHERE squad_id = ?', squad.id)
   record(tx, 'squad.imported')
   for (const worker of openWorkers(tx)) askConsent(tx, worker, 'squad')
 }
@@ -95,7 +101,7 @@ export const squadImport = defineCommand({
       )
     for (const rule of rules) yield* addRows(tx, rule, file.tables[rule.name] ?? [], folders)
     if (more) return { upload: tx.squad.name }
-    reveal(tx, file.squad, name)
+    yield* reveal(tx, file.squad, name)
     return { squad: toSquadView(tx) }
   },
 })

@@ -162,6 +162,7 @@ test.each([
   ['a relative folder', (file) => (file.tables.workers[0].project = 'nowhere'), 'full path'],
   ['a repeated task', (file) => (file.tables.tasks[1].id = 1), 'UNIQUE'],
   ['a missing text', (file) => file.tables.task_texts.pop(), '#2 has no row'],
+  ['a missing text far on', ({ tables: { tasks } }) => tasks.push({ ...tasks[1], id: 4000 }), '#4000 has no row'],
   ['a link to nothing', (file) => (file.tables.dependencies[0].prerequisite_id = 9), 'a task that the file lacks'],
   ['an event about nothing', (file) => (file.tables.events[0].task_id = 9), 'a task that the file lacks'],
   [
