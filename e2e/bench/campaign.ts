@@ -32,6 +32,7 @@ import { installRival } from './rival.ts'
 const RIVAL_ROUNDS = 3
 const FLEET = { workers: 50, layers: 20, width: 50 }
 const IN_FLEET = [FLOOR, PACED_SAVING_FLOOR, SQUAD]
+const WALL_LIMIT = 1.15
 const IDLE_MS = 3000
 /** How much an idle heap may drift and still count as flat. */
 const FLAT_BYTES = 1e6
@@ -42,12 +43,6 @@ async function barePrefix({ dsh, model }: Rig): Promise<number> {
 }
 
 const besideFloor = (time: number, floor: number) => `${duration(time)} (${ratio(time / floor)})`
-
-const withinFloor = (own: number, floor: number, limit: number) => [
-  besideFloor(own, floor),
-  `${ratio(limit)} the floor`,
-  verdict(own <= floor * limit),
-]
 
 /** Taking turns to go first spreads the machine's drift over all. */
 const inTurn = (entrants: Contestant[], round: number) => (round % 2 ? entrants.toReversed() : entrants)
@@ -80,7 +75,9 @@ export const campaign: Section = async ({ rounds, rival: tarball }) => {
     label,
     ...others(key, duration),
     besideFloor(of(SAVING_FLOOR, key), of(FLOOR, key)),
-    ...withinFloor(of(SQUAD, key), of(FLOOR, key), limit),
+    besideFloor(of(SQUAD, key), of(FLOOR, key)),
+    `${ratio(limit)} the floor`,
+    verdict(of(SQUAD, key) <= of(FLOOR, key) * limit),
   ]
   const added = (value: number) => bytes(value - bare)
   return figures(
@@ -91,7 +88,7 @@ export const campaign: Section = async ({ rounds, rival: tarball }) => {
       counted('Model requests', 'requests', count, 28),
       counted('Bytes sent to the model', 'bytes', megabytes, 800_000),
       timed('Hand-off, median', 'handOffMs', 1.25),
-      timed('Wall time', 'wallMs', 1.15),
+      timed('Wall time', 'wallMs', WALL_LIMIT),
       counted("Added to an ordinary chat's requests", 'chatPrefix', added, bare + 600),
       counted("Added to a worker's", 'workerPrefix', added, bare),
       counted("Added to the orchestrator's", 'orchestratorPrefix', added, bare + 9000),
@@ -125,12 +122,16 @@ export const fleet: Section = async ({ rounds }) => {
   const runsOf = (who: Contestant) => runs.get(who) ?? []
   const middleRun = (who: Contestant) => middle(runsOf(who), 'wallMs')
   const middleStall = (who: Contestant) => middle(runsOf(who), 'stallMs')
-  const ranges = (key: 'wallMs' | 'stallMs') =>
-    IN_FLEET.map((who) => {
-      const values = runsOf(who).map((run) => run[key])
-      return `${duration(Math.min(...values))} to ${duration(Math.max(...values))}`
-    })
-  const [floor, own] = [middleRun(FLOOR), middleRun(SQUAD)]
+  const stallRange = (who: Contestant) => {
+    const stalls = runsOf(who).map(({ stallMs }) => stallMs)
+    return `${duration(Math.min(...stalls))} to ${duration(Math.max(...stalls))}`
+  }
+  // Runs of one round are close in time, so the machine's drift cancels out.
+  const ratios = (who: Contestant) => runsOf(who).map((run, round) => run.wallMs / Number(runsOf(FLOOR)[round]?.wallMs))
+  const againstFloor = (who: Contestant) =>
+    `${ratio(median(ratios(who)))} (${ratio(Math.min(...ratios(who)))} to ${ratio(Math.max(...ratios(who)))})`
+  const judge = (meets: (who: Contestant) => boolean) => verdict(meets(SQUAD), meets(PACED_SAVING_FLOOR))
+  const own = middleRun(SQUAD)
   const each = (label: string, cell: (run: FleetRun) => string) => [label, ...IN_FLEET.map(middleRun).map(cell)]
   const plain = (label: string, cell: (run: FleetRun) => string) => [...each(label, cell), '', '']
   const memory = (label: string, key: 'before' | 'idle' | 'later' | 'released') =>
@@ -142,21 +143,22 @@ export const fleet: Section = async ({ rounds }) => {
     [
       plain('Model requests', ({ requests }) => count(requests)),
       plain('Bytes sent to the model', (run) => megabytes(run.bytes)),
+      plain('Wall time', ({ wallMs }) => duration(wallMs)),
       [
-        'Wall time',
-        duration(floor.wallMs),
-        besideFloor(middleRun(PACED_SAVING_FLOOR).wallMs, floor.wallMs),
-        ...withinFloor(own.wallMs, floor.wallMs, 1.15),
+        'Against the floor of each round, median and range',
+        '',
+        ...[PACED_SAVING_FLOOR, SQUAD].map(againstFloor),
+        `${ratio(WALL_LIMIT)} the floor`,
+        judge((who) => median(ratios(who)) <= WALL_LIMIT),
       ],
-      ['Fastest and slowest run', ...ranges('wallMs'), '', ''],
       plain("Processor time on DSH's thread", ({ cpuMs }) => duration(cpuMs)),
       [
         'Longest stall, median',
         ...IN_FLEET.map(middleStall).map(stall),
         duration(LONGEST_STALL_MS),
-        verdict(middleStall(SQUAD).stallMs <= LONGEST_STALL_MS),
+        judge((who) => middleStall(who).stallMs <= LONGEST_STALL_MS),
       ],
-      ['The same, in the best and worst run', ...ranges('stallMs'), '', ''],
+      ['The same, in the best and worst run', ...IN_FLEET.map(stallRange), '', ''],
       [...memory('Memory at the start', 'before'), '', ''],
       [...memory('Once the workers are idle', 'idle'), '', ''],
       [...memory(`${IDLE_MS / 1000} s later`, 'later'), 'flat', verdict(own.later.heap - own.idle.heap < FLAT_BYTES)],

@@ -160,6 +160,7 @@ export const crowds: Section = async (options) => {
   const rounds = 2 * Math.floor(options.rounds / 4) + 1
   const bySize: Round[][] = []
   for (const workers of CROWDS) bySize.push(await repeat(rounds, () => measureRound(workers)))
+  const paced = bySize.map((all) => mediansOf(all.map((round) => round.paced)))
   const rowsOf = (who: keyof Round, toRows: (columns: Timings[][]) => string[][]) => {
     const columns = bySize.map((all) => all.map((round) => round[who]))
     const worst = toRows(columns).map((row) => String(row.at(-2)))
@@ -170,7 +171,7 @@ export const crowds: Section = async (options) => {
     `Medians of ${rounds} runs, by the number of workers. Where a command sets workers going, the time runs until the last has made its request.`,
     ['Operation', ...CROWDS.map(count), ...STALL_HEAD, 'In the worst run'],
     [
-      ...rowsOf('own', timingRows),
+      ...rowsOf('own', (columns) => timingRows(columns, paced)),
       ...rowsOf('floor', floorRows),
       ...rowsOf('paced', (columns) => floorRows(columns, 'The paced floor')),
     ],

@@ -53,7 +53,11 @@ export function duration(ms: number): string {
 export const stall = ({ stallMs, stallCpuMs }: Pick<Reading, 'stallMs' | 'stallCpuMs'>) =>
   `${duration(stallMs)} (${count(stallCpuMs)} CPU)`
 
-export const verdict = (isMet: boolean) => (isMet ? 'met' : '**missed**')
+/** `floorMeets` is whether a floor that does the same work met the target in the same run. */
+export function verdict(isMet: boolean, floorMeets = true): string {
+  if (isMet) return 'met'
+  return floorMeets ? '**missed**' : 'missed, as by the floor'
+}
 
 /** The cells for the target and the result, for a figure that may not pass a limit. */
 export const atMost = (value: number, limit: number, unit: (value: number) => string) => [
