@@ -1,7 +1,9 @@
 import { expect, test, vi } from 'vitest'
 import { SLICE } from '../board/fan-out.ts'
 import { progressOf } from '../orchestrator/progress.ts'
+import { closeWorker } from '../roster/close.ts'
 import { saveProject } from '../roster/projects.ts'
+import { openWorkers as workersOf } from '../roster/workers.ts'
 import { openDesk } from './desk.ts'
 
 const [OLD_CARD, OLD_TASK, NEW_CARD] = [1, 2, 3]
@@ -97,4 +99,30 @@ test('cancelling a large run cancels every task, and adds no worker meanwhile', 
   await vi.waitFor(async () => expect((await get('plans/:id', { id: 1 })).runs[0].state).toBe('cancelled'), 20_000)
   expect(db.column('SELECT DISTINCT status FROM tasks')).toEqual(['cancelled'])
   expect(db.value('SELECT count(*) FROM workers')).toBe(0)
+})
+
+/** More workers than a run closes at once. */
+async function openStaffedRun() {
+  const desk = await openDesk()
+  const { engine, folder, db, run, runPlan } = desk
+  await run('configure', { concurrency: 30 })
+  const part = (_, index) => ({ title: 'Part', role: 'builder', project: folder, write_scopes: [`part-${index}`] })
+  await runPlan({ objective: 'Ship', roles: [{ name: 'builder' }], tasks: Array.from({ length: 25 }, part) })
+  for (let ticks = 0; ticks < 7; ticks++) engine.ticker.tick()
+  const openWorkers = () => db.value('SELECT count(*) FROM workers WHERE closed_at IS NULL')
+  expect(openWorkers()).toBe(25)
+  return { ...desk, openWorkers }
+}
+
+test('a cancelled run closes all its workers', async () => {
+  const { run, openWorkers } = await openStaffedRun()
+  await run('task_update', { id: 1, action: 'cancel' })
+  await expect.poll(openWorkers).toBe(0)
+})
+
+test("when all of a run's workers are closed at once, their tasks are parked and none is added", async () => {
+  const { engine, db, openWorkers } = await openStaffedRun()
+  engine.transact(1, (tx) => workersOf(tx).forEach((worker) => closeWorker(tx, worker)))
+  expect(db.column('SELECT DISTINCT status FROM tasks')).toEqual(['backlog'])
+  expect(openWorkers()).toBe(0)
 })

@@ -104,14 +104,14 @@ function isSpent(view: View, floor: Floor, { name, run_id, task_id }: Member): b
 
 export function releaseStaff(tx: Tx): void {
   const floor = new Floor(tx)
-  let released = 0
+  let closes = 0
   for (const member of staffList(tx)) {
     if (member.closed_at !== null) parkOrphans(tx, member)
-    else if (isSpent(tx, floor, member)) closeWorker(tx, getWorker(tx, member.name))
+    else if (isSpent(tx, floor, member) && ++closes <= CLOSES_AT_ONCE) closeWorker(tx, getWorker(tx, member.name))
     else continue
     tx.db.run('DELETE FROM plan_staff WHERE worker_id = ?', member.worker_id)
-    if (++released === CLOSES_AT_ONCE) return tx.core.settleAgain(tx.squad.id)
   }
+  if (closes > CLOSES_AT_ONCE) tx.core.settleAgain(tx.squad.id)
 }
 
 /** Somebody closed the worker, or refused its folder. Adding another at once would overrule them. */
