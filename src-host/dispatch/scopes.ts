@@ -1,4 +1,4 @@
-import { isAbsolute, resolve, sep } from 'node:path'
+import { isAbsolute, join, resolve, sep } from 'node:path'
 import picomatch from 'picomatch'
 import { scopesOf } from '../board/tasks.ts'
 import { SquadError } from '../contract/errors.ts'
@@ -31,7 +31,7 @@ export function normalizeScopes(project: string, scopes: readonly string[]): str
  */
 export function scopeRoots(project: string, scopes: readonly string[]): string[] {
   const bases = scopes.length > 0 ? scopes.map((scope) => picomatch.scan(scope).base) : ['']
-  return bases.map((base) => `${resolve(project, base)}${sep}`.replace(sep + sep, sep).toLowerCase())
+  return bases.map((base) => join(resolve(project, base), sep).toLowerCase())
 }
 
 const MOST_KNOWN = 1_000
