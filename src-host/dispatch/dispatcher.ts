@@ -27,7 +27,6 @@ export function dispatch(tx: Tx): void {
   if (readyTasks(tx, 1).length === 0 || !hasFreeWorker(tx)) return
   const queues = new Queues(floor)
   const { workers, hasMore } = queues.takers(STARTS_AT_ONCE)
-  if (hasMore) tx.core.settleAgain(tx.squad.id)
   for (const worker of workers) {
     // Each start may take the task, the files or the slot that the next worker had in view.
     const task = queues.nextFor(worker)
@@ -36,6 +35,7 @@ export function dispatch(tx: Tx): void {
     queues.forget()
     if (readyTasks(tx, 1).length === 0 || isEnough()) return
   }
+  if (hasMore) tx.core.settleAgain(tx.squad.id)
 }
 
 function heldTasks({ db, squad }: View): number[] {

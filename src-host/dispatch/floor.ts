@@ -54,11 +54,11 @@ export class Floor {
     return (this.#workList ??= [...this.#workByWorker.values()])
   }
 
-  /** The files that those attempts hold. */
+  /** The files that those attempts hold in shared folders. */
   get claims(): Claims<Work> {
     if (this.#claims) return this.#claims
     const claims = new Claims<Work>()
-    for (const work of this.work) claims.add(work, this.rootsOf(work.task))
+    for (const work of this.work) claims.add(work, this.#heldBy(work))
     return (this.#claims = claims)
   }
 
@@ -113,8 +113,12 @@ export class Floor {
     this.#workByWorker.set(work.attempt.worker, work)
     this.#workList = undefined
     this.#workByTask?.set(work.task.id, work)
-    this.#claims?.add(work, this.rootsOf(work.task))
+    this.#claims?.add(work, this.#heldBy(work))
     this.#starts++
+  }
+
+  #heldBy({ attempt, task }: Work): string[] {
+    return this.sharesFolder(this.worker(attempt.worker)) ? this.rootsOf(task) : []
   }
 
   #firstReason(ask: (gate: Gate) => WaitReason | undefined): WaitReason | undefined {

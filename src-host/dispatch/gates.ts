@@ -30,19 +30,21 @@ function concurrency(floor: Floor): WaitReason | undefined {
   )
 }
 
-/** The first of the `holders` that is another writer in a shared folder, if this worker is one too. */
-function otherWriter(floor: Floor, worker: Worker, holders: () => Generator<Work>): WaitReason | undefined {
+/** Another writer among the `holders` of the `subject`, which is the same one for all workers but that one. */
+function otherWriter(floor: Floor, worker: Worker, subject: string | number, holders: () => Generator<Work>) {
   if (!floor.sharesFolder(worker)) return undefined
-  const other = holders().find(
-    ({ attempt }) => attempt.worker !== worker.name && floor.sharesFolder(floor.worker(attempt.worker)),
-  )
-  return other && { code: 'write_scope', task: other.task.id, worker: other.attempt.worker }
+  const find = (except?: string): WaitReason | undefined => {
+    const other = holders().find(({ attempt }) => attempt.worker !== except)
+    return other && { code: 'write_scope', task: other.task.id, worker: other.attempt.worker }
+  }
+  const first = floor.askOnce(otherWriter, subject, find)
+  return first?.code === 'write_scope' && first.worker === worker.name ? find(worker.name) : first
 }
 
 /** Saves looking through a queue when one task holds the whole folder. */
 function folderHeld(floor: Floor, worker: Worker): WaitReason | undefined {
   const [folder = ''] = storedRoots({ project: worker.project, write_scopes: '[]' })
-  const reason = otherWriter(floor, worker, () => floor.claims.covering(folder))
+  const reason = otherWriter(floor, worker, folder, () => floor.claims.covering(folder))
   const next = reason && (floor.workOf(worker)?.task ?? ownQueue(floor.view, worker, 1)[0])
   return next && isTalk(floor.view, next) ? undefined : reason
 }
@@ -61,6 +63,7 @@ export const CORE_GATES: Gate[] = [
   },
   {
     per: 'pairing',
-    check: (floor, task, worker) => otherWriter(floor, worker, () => floor.claims.overlapping(floor.rootsOf(task))),
+    check: (floor, task, worker) =>
+      otherWriter(floor, worker, task.id, () => floor.claims.overlapping(floor.rootsOf(task))),
   },
 ]

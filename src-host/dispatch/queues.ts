@@ -46,24 +46,24 @@ export class Queues {
   }
 
   /**
-   * The workers that could start something, the one with the most pressing task first. Once `most` could take the first
-   * of the unassigned tasks, others who look only there are passed over unasked, and `hasMore` says so.
+   * The workers that could start something, the one with the most pressing task first. Once `most` that are alike could
+   * take their first unassigned task, the rest are passed over unless they have tasks of their own. `hasMore` says so.
    */
   takers(most: number): { workers: Worker[]; hasMore: boolean } {
     const offers: { worker: Worker; task: Task }[] = []
-    const takersOf = new Map<Task | undefined, number>()
+    const takersOf = new Map<Task[], number>()
     let hasMore = false
     for (const worker of this.#floor.workers) {
       if (this.#floor.workOf(worker)) continue
-      const [first] = this.#unassignedFor(worker, FIRST_LOOK)
-      const takers = takersOf.get(first) ?? 0
+      const shared = this.#unassignedFor(worker, FIRST_LOOK)
+      const takers = takersOf.get(shared) ?? 0
       if (takers >= most && ownQueue(this.#floor.view, worker, FIRST_LOOK).length === 0) {
         hasMore = true
         continue
       }
       const task = this.nextFor(worker)
       if (task) offers.push({ worker, task })
-      if (task && task === first) takersOf.set(first, takers + 1)
+      if (task && task === shared[0]) takersOf.set(shared, takers + 1)
     }
     return { workers: offers.toSorted((a, b) => inStartOrder(a.task, b.task)).map(({ worker }) => worker), hasMore }
   }

@@ -175,7 +175,7 @@ export class Engine implements Core {
   }
 
   settleAgain(squadId: number): void {
-    this.postponed.settleSoon(squadId, 0)
+    this.postponed.settleAgain(squadId)
   }
 
   noteWithNext(squadId: number, work: (tx: Tx) => void): void {

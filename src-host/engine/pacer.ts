@@ -59,7 +59,7 @@ export class Pacer {
     }
     const timer = setTimeout(end, isCrowded ? CROWD_HEAD_START_MS : HEAD_START_MS).unref()
     underWay.add(timer)
-    const gapMs = isCrowded ? 0 : Math.min(this.#gapAfter(message), HEAD_START_MS)
+    const gapMs = isCrowded ? 0 : this.#gapAfter(message)
     const gap = gapMs > 0 && new Promise((resolve) => setTimeout(resolve, gapMs).unref())
     void Promise.all([start(), gap]).then(end)
   }

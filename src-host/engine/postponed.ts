@@ -88,11 +88,15 @@ export class Postponed {
     return waited
   }
 
-  /** In the first lull after the delay. Unlike `settleInLull`, it puts nothing ahead of a transaction that comes first. */
-  settleSoon(squadId: number, delayMs = LATE_SETTLE_MS): void {
+  settleSoon(squadId: number): void {
     this.#unsettled.add(squadId)
-    if (delayMs === 0) this.#fallDue()
-    else this.#timer ??= setTimeout(() => this.#fallDue(), delayMs).unref()
+    this.#timer ??= setTimeout(() => this.#fallDue(), LATE_SETTLE_MS).unref()
+  }
+
+  /** Unlike `settleInLull`, it puts nothing ahead of a transaction that comes first. */
+  settleAgain(squadId: number): void {
+    this.#unsettled.add(squadId)
+    this.#fallDue()
   }
 
   settleInLull(squadId: number): void {

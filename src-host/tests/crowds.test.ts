@@ -40,6 +40,19 @@ test("in a crowd of free workers, the last one's urgent task gets the only slot"
   expect(world.rows('SELECT task_id, worker FROM attempts')).toEqual([{ task_id: 2, worker: `w${crowd}` }])
 })
 
+test('in a crowd of free workers, the one with a role starts its task ahead of less pressing work', async () => {
+  const { world, person } = await openCrew()
+  await person('configure', { concurrency: 2 })
+  for (const id of ids(1, STARTS_AT_ONCE + 1)) await person('spawn', { name: `w${id}` })
+  await person('spawn', { name: 'tess', persona: 'tester', access: 'write' })
+  await person('spawn', { name: 'last' })
+  const tasks = [{ priority: 'urgent' }, { priority: 'high', persona: 'tester' }, { assignee: 'last' }]
+  await person('task_create', {
+    tasks: tasks.map((task, id) => ({ ...task, title: 'Work', write_scopes: [`f${id}`] })),
+  })
+  expect(world.rows('SELECT task_id FROM attempts')).toEqual([{ task_id: 1 }, { task_id: 2 }])
+})
+
 test('a settle step that has more to do goes on by itself, until it fails', async () => {
   const { world } = await openCrew()
   let left = 0
