@@ -56,7 +56,7 @@ export const stall = ({ stallMs, stallCpuMs }: Pick<Reading, 'stallMs' | 'stallC
 /** `floorMeets` is whether a floor that does the same work met the target in the same run. */
 export function verdict(isMet: boolean, floorMeets = true): string {
   if (isMet) return 'met'
-  return floorMeets ? '**missed**' : 'missed, as by the floor'
+  return floorMeets ? '**missed**' : '**missed**, as by the floor'
 }
 
 /** The cells for the target and the result, for a figure that may not pass a limit. */

@@ -53,29 +53,28 @@ export function mediansOf(rounds: Timings[]): Timings {
 
 export const STALL_HEAD = ['Longest stall', `Under ${LONGEST_STALL_MS} ms`]
 
-function stallCells(timings: Timing[], floor: Timing[]): string[] {
+const isTooLong = (timing: Timing | undefined) => Number(timing?.stallMs) > LONGEST_STALL_MS
+
+function stallCells(timings: Timing[], floorMeets: boolean): string[] {
   const stallMs = Math.max(...timings.map((timing) => timing.stallMs ?? NaN))
   const stallCpuMs = Math.max(...timings.map((timing) => timing.stallCpuMs ?? NaN))
   if (Number.isNaN(stallMs)) return ['', '']
-  const floorMeets = floor.every((timing) => Number(timing.stallMs) <= LONGEST_STALL_MS)
-  return [stall({ stallMs, stallCpuMs }), verdict(stallMs <= LONGEST_STALL_MS, floorMeets)]
+  return [stall({ stallMs, stallCpuMs }), verdict(!timings.some(isTooLong), floorMeets)]
 }
 
 /**
  * A row for each operation: its time in each column, the slowest of that column's runs, and its longest stall. `floor`
- * has a floor's timings of any of them.
+ * has a floor's timings for each column.
  */
 export function timingRows(columns: Timings[][], floor: Timings[] = []): string[][] {
   const names = new Set(columns.flat().flatMap((timings) => Object.keys(timings)))
   return [...names].map((name) => {
     const cells = columns.map((runs) => runs.flatMap((timings) => timings[name] ?? []))
+    const floorMeets = cells.some((runs, column) => runs.some(isTooLong) && !isTooLong(floor[column]?.[name]))
     return [
       name,
       ...cells.map((runs) => (runs.length > 0 ? duration(Math.max(...runs.map(({ ms }) => ms))) : '')),
-      ...stallCells(
-        cells.flat(),
-        floor.flatMap((timings) => timings[name] ?? []),
-      ),
+      ...stallCells(cells.flat(), floorMeets),
     ]
   })
 }
