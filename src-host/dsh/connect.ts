@@ -14,7 +14,7 @@ import { applyRoles } from './roles.ts'
 import { dataFolder, find, missingServices, rememberServices } from './services.ts'
 import { manageSessions } from './sessions.ts'
 import { runCommands } from './shell.ts'
-import { guardSteps } from './steps.ts'
+import { guardSteps, paceCalls } from './steps.ts'
 import { followTurns } from './turns.ts'
 import type { Agent, Context } from './types.ts'
 
@@ -63,6 +63,7 @@ export function connect<Plugin>(
   const refreshRole = applyRoles(link)
   followTurns(link)
   guardSteps(link)
+  paceCalls(link)
   pinModels(link)
   shareRequestsToPerson(link)
   return plugin

@@ -32,6 +32,8 @@ export class LiveSession {
   wasRefused = false
   /** Resolves once the latest request of it or its subagents counts against the limits. */
   counted: Promise<void> | undefined
+  /** Resolves once the latest tool call of it or its subagents has a turn of the event loop with room. */
+  callPaced = Promise.resolve()
   /** The tool calls of the running step. */
   calls: { unfinished: number; failed: string | undefined } = { unfinished: 0, failed: undefined }
 

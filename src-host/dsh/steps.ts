@@ -43,6 +43,20 @@ export function guardSteps(link: Link): void {
   })
 }
 
+/** DSH copies a call's arguments and then saves its log, and for a long call each fills a turn of the event loop. */
+export function paceCalls({ ctx, live }: Link): void {
+  ctx.on(
+    'tools/execute',
+    async ({ agent }, next) => {
+      const owner = live.owner(agent?.id)
+      // One after another, so that a step's calls keep their order.
+      if (owner) await (owner.callPaced = owner.callPaced.then(waitIfOver))
+      return next()
+    },
+    { prepend: true },
+  )
+}
+
 function describeStep(owner: LiveSession, agent: Agent, wanted: UserMessage[]): Step {
   const fromSubagent = agent !== owner.agent
   const fromSquad = wanted.some(isFromSquad)
