@@ -11,7 +11,7 @@ const WRITE = /\b(?:INTO|UPDATE(?: OR \w+)?|DELETE FROM)\s+(\w+)/
  */
 const withOpaqueParameters = (sql: string) => sql.replace(/'[^']*'|(\?)/g, (text, mark) => (mark ? '+?' : text))
 
-/** An object literal for each statement builds a row in under half the time of a loop. */
+/** An object literal for each statement builds a row in about half the time of a loop, or less. */
 function rowMaker(columns: { name: string }[]): RowMaker {
   const fields = columns.map(({ name }, index) => `${JSON.stringify(name)}: cells[${index}]`)
   return compileFunction(`return { ${fields.join()} }`, ['cells']) as RowMaker
